@@ -1,0 +1,100 @@
+//! How far apart two numbers may be.
+
+use std::fmt;
+
+use super::Verdict;
+use crate::case::panics::unusable;
+
+/// What follows `within`: a number (absolute), [`rel`] or [`ulps`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tolerance(Kind);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Kind {
+    /// That of `~=`, which depends on the precision of the type.
+    #[default]
+    Standard,
+    Absolute(f64),
+    Relative(f64),
+    Ulps(u64),
+}
+
+/// A tolerance of `share` times the larger magnitude.
+pub fn rel(share: f64) -> Tolerance {
+    Tolerance(Kind::Relative(checked(share)))
+}
+
+/// A tolerance of `steps` representable values.
+pub fn ulps(steps: u64) -> Tolerance {
+    Tolerance(Kind::Ulps(steps))
+}
+
+fn checked(amount: f64) -> f64 {
+    if amount >= 0.0 { amount } else { unusable(format!("a tolerance must be zero or more, but this one is {amount}")) }
+}
+
+macro_rules! absolute {
+    ($($number:ty)*) => {$(
+        impl From<$number> for Tolerance {
+            fn from(amount: $number) -> Self {
+                Self(Kind::Absolute(checked(amount as f64)))
+            }
+        }
+    )*};
+}
+
+absolute!(f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+
+impl From<std::time::Duration> for Tolerance {
+    fn from(amount: std::time::Duration) -> Self {
+        amount.as_secs_f64().into()
+    }
+}
+
+impl fmt::Display for Tolerance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Kind::Standard => f.write_str("the default tolerance"),
+            Kind::Absolute(amount) => write!(f, "{amount:?}"),
+            Kind::Relative(share) => write!(f, "rel({share:?})"),
+            Kind::Ulps(steps) => write!(f, "ulps({steps})"),
+        }
+    }
+}
+
+/// Two numbers, as far as a tolerance cares.
+pub(super) struct Gap {
+    pub distance: f64,
+    pub magnitude: f64,
+    pub steps: u128,
+    /// The relative and absolute tolerance of `~=` for this type.
+    pub standard: (f64, f64),
+}
+
+impl Tolerance {
+    pub(super) fn admit(&self, gap: Gap, left: &dyn fmt::Debug, right: &dyn fmt::Debug) -> Verdict {
+        let Gap { distance, magnitude, steps, standard: (share, floor) } = gap;
+        let allowed = match self.0 {
+            Kind::Standard => floor.max(share * magnitude),
+            Kind::Absolute(amount) => amount,
+            Kind::Relative(share) => share * magnitude,
+            Kind::Ulps(limit) => {
+                return Verdict::check(steps <= limit.into(), || {
+                    format!("{left:?} and {right:?} are {steps} ulps apart, more than {limit}")
+                });
+            }
+        };
+        // Outputs that are all zero are the constant-output check's concern.
+        if magnitude > 0.0
+            && let Some(case) = crate::case::current()
+        {
+            case.saw_tolerance(self, magnitude > allowed);
+        }
+        Verdict::check(distance <= allowed, || match self.0 {
+            Kind::Absolute(_) => format!("{left:?} and {right:?} differ by {distance:?}, more than {self}"),
+            _ => {
+                format!("{left:?} and {right:?} differ by {distance:?}, more than the {allowed:.3e} that {self} allows")
+            }
+        })
+    }
+}

@@ -1,0 +1,187 @@
+//! The public ways to build a generator.
+
+use std::borrow::Borrow;
+use std::fmt::{self, Debug};
+use std::marker::PhantomData;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use proptest::collection::SizeRange;
+use proptest::strategy::Strategy;
+
+use super::foreign::{into_gen, label_of, running};
+use super::{Gen, Generate, Recipe, containers, recipe};
+use crate::case::Case;
+use crate::case::choice::{Choice, Role};
+use crate::case::panics::{discard, unusable};
+
+struct Of<T>(PhantomData<fn() -> T>);
+
+impl<T: Generate> Recipe<T> for Of<T> {
+    fn build(&self, case: &Case) -> T {
+        let random = |rng: &mut _, nudge| {
+            let mut value = T::random(rng);
+            if nudge {
+                value.nudge(rng);
+            }
+            value
+        };
+        case.choose(random, T::decode, T::encode)
+    }
+
+    fn build_list(&self, case: &Case, min: usize, max: usize) -> Vec<T> {
+        case.choose(
+            |rng, nudge| {
+                let len = rng.length_in(min, max);
+                let mut values = containers::list::<T>(rng, len);
+                if let (true, Some(value)) = (nudge, values.get_mut(rng.below(len))) {
+                    value.nudge(rng);
+                }
+                values
+            },
+            |choice| containers::decode_list(choice, min, max),
+            |values| containers::encode_list(values, min),
+        )
+    }
+}
+
+/// The generator that an input of the standard type `T` gets by default.
+pub fn of<T: Generate>() -> Gen<T> {
+    Gen(Rc::new(Of(PhantomData)))
+}
+
+fn bounds(size: impl Into<SizeRange>) -> Option<(usize, usize)> {
+    let size = size.into();
+    (size.start() < size.end_excl()).then(|| size.start_end_incl())
+}
+
+/// Lists of `element`, with a length in `size`: a range or one number.
+pub fn vec<S: Strategy + 'static>(element: S, size: impl Into<SizeRange>) -> Gen<Vec<S::Value>> {
+    let (element, bounds) = (into_gen(element), bounds(size));
+    recipe(move |case| {
+        let (min, max) = bounds.unwrap_or_else(|| discard("an empty range of lengths"));
+        element.0.build_list(case, min, max)
+    })
+}
+
+/// Strings like the default ones, with a number of characters in `size`.
+pub fn text(size: impl Into<SizeRange>) -> Gen<String> {
+    let bounds = bounds(size);
+    recipe(move |case| {
+        let (min, max) = bounds.unwrap_or_else(|| discard("an empty range of lengths"));
+        case.choose(
+            |rng, nudge| super::text::sized(rng, nudge, min, max),
+            |choice| containers::decode_list::<char>(choice, min, max).into_iter().collect(),
+            |text| containers::encode_list(&Vec::from_iter(text.chars()), min),
+        )
+    })
+}
+
+/// Values that `build` puts together with [`draw`](super::draw).
+///
+/// `build` may draw from its own generator. Recursion ends because deep choices are always the
+/// simplest ones, so the simplest choice must be a base case.
+pub fn from_fn<T, F: Fn() -> T + 'static>(build: F) -> Gen<T> {
+    let label = label_of::<F>();
+    recipe(move |case| case.nested(label, &build))
+}
+
+/// Runs every fixture in turn, even if that takes more than `cases`. Several `each` inputs run
+/// in every combination.
+pub fn each<T: Clone + 'static>(fixtures: impl IntoIterator<Item = T>) -> Gen<T> {
+    let fixtures = Vec::from_iter(fixtures);
+    recipe(move |case| match fixtures.len() {
+        0 => unusable("no case ran: `each` was given no fixtures".into()),
+        count => fixtures[case.fixture(count)].clone(),
+    })
+}
+
+/// One of `options` at random, shrinking to the first. With no options, the case is discarded.
+pub fn one_of<T: Clone + 'static>(options: impl IntoIterator<Item = T>) -> Gen<T> {
+    let options = Vec::from_iter(options);
+    recipe(move |case| {
+        let last = options.len().checked_sub(1).unwrap_or_else(|| discard("nothing to choose from")) as i128;
+        let position = case.choose(
+            |rng, _| rng.below(options.len()),
+            |choice| choice.as_int(0, last) as usize,
+            |&position| Choice::int(position as i128, 0, last, Role::Number),
+        );
+        options[position].clone()
+    })
+}
+
+/// Draws an order for `len` things, as the swaps that produce it: swap each position, from the
+/// first on, with the position listed for it.
+pub fn permutation(len: usize) -> Vec<usize> {
+    let case = running();
+    // Recorded as each element's rank, which keeps its meaning when other elements are removed.
+    case.drawing(|| {
+        case.choose(
+            |rng, _| {
+                let mut swaps = vec![0; len];
+                let (mut rest, mut position): (&mut [usize], usize) = (&mut swaps, 0);
+                while let [swap, others @ ..] = rest {
+                    *swap = position.wrapping_add(rng.below(len.wrapping_sub(position)));
+                    (rest, position) = (others, position.wrapping_add(1));
+                }
+                swaps
+            },
+            |choice| {
+                let mut wanted = Vec::from_iter(0..len);
+                wanted.sort_by_key(|&element| choice.item(element).as_int(0, i128::MAX));
+                let (mut holder, mut place) = (Vec::from_iter(0..len), Vec::from_iter(0..len));
+                let swap = |(position, element): (usize, usize)| {
+                    let from = place[element];
+                    place[holder[position]] = from;
+                    holder.swap(position, from);
+                    from
+                };
+                wanted.into_iter().enumerate().map(swap).collect()
+            },
+            |swaps| {
+                let (mut order, mut ranks) = (Vec::from_iter(0..len), vec![Choice::group(Vec::new()); len]);
+                for (position, &from) in swaps.iter().enumerate() {
+                    order.swap(position, from);
+                    ranks[order[position]] = Choice::int(position as i128, 0, len as i128, Role::Rank);
+                }
+                Choice::List { items: ranks, min: len }
+            },
+        )
+    })
+}
+
+/// A system that is set up once and lent to every case. See [`shared`].
+pub struct Shared<T>(Rc<T>);
+
+/// Gives every case of a relation the same `system`, such as a model, an index or a client.
+pub fn shared<T: 'static>(system: T) -> Gen<Shared<T>> {
+    let system = Shared(Rc::new(system));
+    recipe(move |_| system.clone())
+}
+
+impl<T> Clone for Shared<T> {
+    fn clone(&self) -> Self {
+        Self(Rc::clone(&self.0))
+    }
+}
+
+impl<T> Deref for Shared<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T> Borrow<T> for Shared<T> {
+    fn borrow(&self) -> &T {
+        &self.0
+    }
+}
+
+/// Shows only the type: a system is large, and may hold credentials.
+impl<T> Debug for Shared<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "<shared {}>", std::any::type_name::<T>())
+    }
+}

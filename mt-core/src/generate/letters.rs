@@ -1,0 +1,131 @@
+//! Single characters: the classes that trip text code, and the order they shrink in.
+
+use std::cmp::Ordering;
+
+use super::Generate;
+use crate::case::choice::{Choice, Role};
+use crate::case::rng::Rng;
+
+pub(super) const PUNCTUATION: &[u8] = b"!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~";
+
+pub(super) const SPACES: &[char] = &[
+    ' ', '\t', '\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{a0}', '\u{1680}', '\u{2003}', '\u{2009}', '\u{2028}',
+    '\u{2029}', '\u{202f}', '\u{205f}', '\u{3000}',
+];
+
+/// Characters that print as nothing, and that readers and writers often treat specially.
+pub(super) const INVISIBLE: &[char] =
+    &['\u{feff}', '\0', '\u{200b}', '\u{200d}', '\u{ad}', '\u{202e}', '\u{200f}', '\u{1b}', '\u{7f}', '\u{fe0f}'];
+
+/// Characters whose case mapping changes length, depends on context or does not round-trip.
+const ODD_CASE: &[char] = &['ß', 'İ', 'ı', 'Σ', 'ς', 'ŉ', 'ǅ', 'ﬁ', 'ẞ', '\u{212a}', 'ſ', 'ΐ', 'Ⱥ'];
+
+/// The ends of each UTF-8 and UTF-16 length, and digits and numbers outside ASCII.
+const EDGES: &[char] = &[
+    '\u{80}',
+    '\u{ff}',
+    '\u{7ff}',
+    '\u{800}',
+    '\u{d7ff}',
+    '\u{e000}',
+    '\u{fffd}',
+    '\u{ffff}',
+    '\u{10000}',
+    char::MAX,
+    '²',
+    '½',
+    '٣',
+    'Ⅷ',
+];
+
+/// Accented Latin, Greek, Cyrillic, combining marks, Hebrew, Arabic, kana, Han, Hangul,
+/// full-width forms and emoji.
+const SCRIPTS: &[(u32, u32)] = &[
+    (0xc0, 0x17f),
+    (0x391, 0x3c9),
+    (0x410, 0x44f),
+    (0x300, 0x36f),
+    (0x5d0, 0x5ea),
+    (0x627, 0x64a),
+    (0x3041, 0x3096),
+    (0x4e00, 0x9fff),
+    (0xac00, 0xd7a3),
+    (0xff01, 0xff5e),
+    (0x1f300, 0x1f64f),
+];
+
+#[inline(always)]
+pub(super) fn lower(rng: &mut Rng) -> char {
+    (b'a' + rng.below(26) as u8) as char
+}
+
+#[inline(always)]
+pub(super) fn digit(rng: &mut Rng) -> char {
+    (b'0' + rng.below(10) as u8) as char
+}
+
+pub(super) fn space(rng: &mut Rng) -> char {
+    let common = !rng.one_in(3);
+    rng.pick(if common { &SPACES[..4] } else { SPACES })
+}
+
+pub(super) fn uniform(rng: &mut Rng) -> char {
+    let limit = if rng.one_in(2) { 0x1_0000 } else { 0x11_0000 };
+    char::from_u32(rng.below(limit) as u32).unwrap_or('\u{fffd}')
+}
+
+pub(super) fn beyond_ascii(rng: &mut Rng) -> char {
+    match rng.below(8) {
+        0 | 1 => rng.pick(ODD_CASE),
+        2 => rng.pick(EDGES),
+        3 => rng.pick(INVISIBLE),
+        _ => {
+            let (first, last) = rng.pick(SCRIPTS);
+            char::from_u32(first + rng.below((last - first + 1) as usize) as u32).unwrap_or('é')
+        }
+    }
+}
+
+/// ASCII from the simplest character on. Every other character ranks by its code.
+const SIMPLEST_FIRST: &[u8; 128] = b"abcdefghijklmnopqrstuvwxyz0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~\n\t\r\
+    \0\x01\x02\x03\x04\x05\x06\x07\x08\x0b\x0c\x0e\x0f\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b\x1c\x1d\x1e\x1f\x7f";
+
+impl Generate for char {
+    fn random(rng: &mut Rng) -> Self {
+        match rng.below(16) {
+            0..2 => rng.pick(&['a', 'b', 'A', '0']),
+            2..4 => lower(rng),
+            4 => lower(rng).to_ascii_uppercase(),
+            5 => digit(rng),
+            6..9 => rng.pick(PUNCTUATION) as char,
+            9..11 => space(rng),
+            11 => rng.below(0x100) as u8 as char,
+            12..15 => beyond_ascii(rng),
+            _ => uniform(rng),
+        }
+    }
+
+    fn nudge(&mut self, rng: &mut Rng) {
+        let near = match rng.below(3) {
+            0 if self.is_lowercase() => self.to_uppercase().next(),
+            0 => self.to_lowercase().next(),
+            1 => char::from_u32(*self as u32 + 1),
+            _ => char::from_u32((*self as u32).wrapping_sub(1)),
+        };
+        *self = near.unwrap_or('a');
+    }
+
+    fn encode(&self) -> Choice {
+        let rank = SIMPLEST_FIRST.iter().position(|&byte| byte as char == *self).unwrap_or(*self as usize);
+        Choice::int(rank as i128, 0, char::MAX as i128, Role::Letter)
+    }
+
+    fn decode(choice: &Choice) -> Self {
+        let rank = choice.as_int(0, char::MAX as i128) as usize;
+        SIMPLEST_FIRST.get(rank).map_or_else(|| char::from_u32(rank as u32).unwrap_or('\u{d7ff}'), |&byte| byte as char)
+    }
+
+    fn order(&self, other: &Self) -> Ordering {
+        self.cmp(other)
+    }
+}

@@ -1,0 +1,181 @@
+//! Strings, built from the kinds of token that text code gives a meaning to.
+
+use std::cmp::Ordering;
+
+use super::letters::{self, INVISIBLE, PUNCTUATION, digit, lower, space};
+use super::{Generate, containers};
+use crate::case::choice::Choice;
+use crate::case::rng::Rng;
+
+const WORDS: &[&str] =
+    &["a", "I", "the", "foo", "bar", "id", "http", "xml", "true", "null", "NaN", "inf", "it's", "x2", "café"];
+const LINE_ENDS: &[&str] = &["\n", "\n", "\n", "\n", "\n", "\n\n", "\r\n", "\r"];
+const INDENTS: &[&str] = &["", "", " ", "  ", "    ", "\t", "\t", " \t"];
+
+/// Tokens that belong together, so that one string can be nearly valid in some syntax.
+const SYNTAXES: &[&[&str]] = &[
+    &["/", "/", "/", "//", ".", "..", "./", "../", "/.", "/..", "a"],
+    &["/", "//", ":", "://", "?", "#", "@", "=", "&", "%", "%2F", "%00", ".", "+", "a", "1", "\\"],
+    &["\"", "\"", "'", "'", "\\", "\\n", "\\u", ",", ";", "=", "#", " ", "\n", "a"],
+    &["(", ")", "[", "]", "{", "}", ",", ":", "\"", "1", "a", " "],
+    &["<", ">", "</", "/>", "&", "&amp;", "&#", ";", "<!--", "-->", "]]>", "a"],
+    &["*", "*", "**", "?", ".", "+", "^", "$", "|", "[", "]", "-", "_", "`", "a", "b"],
+    &["0", "1", "9", "00", ".", ".", "-", "+", "e", ":", ",", "_", "x"],
+    &["e\u{301}", "\u{301}", "👩\u{200d}💻", "👍🏽", "🇩🇪", "🇺", "\u{200d}", "❤\u{fe0f}", "字", "ｱ", "א", "a", " "],
+];
+
+fn word(rng: &mut Rng, out: &mut String) {
+    if rng.one_in(2) {
+        return out.push_str(rng.pick(WORDS));
+    }
+    for _ in 0..=rng.below(7) {
+        out.push(lower(rng));
+    }
+}
+
+fn number(rng: &mut Rng, out: &mut String) {
+    match rng.below(8) {
+        0 | 1 => out.push_str(&i64::random(rng).to_string()),
+        2 => out.push_str(&format!("{:?}", f64::random(rng))),
+        // Longer than the integer types hold.
+        3 | 4 => (0..rng.pick(&[5, 10, 11, 20, 21, 40])).for_each(|_| out.push(digit(rng))),
+        _ => (0..=rng.below(3)).for_each(|_| out.push(digit(rng))),
+    }
+}
+
+/// One word of an identifier whose separator and capitals follow `convention`.
+fn identifier_part(rng: &mut Rng, convention: u64, out: &mut String) {
+    if !out.is_empty() {
+        out.push_str(["", "", "_", "-", " ", "."][(convention % 6) as usize]);
+    }
+    let start = out.len();
+    match rng.below(10) {
+        0 => out.push(digit(rng)),
+        1 => out.push(letters::beyond_ascii(rng)),
+        _ => word(rng, out),
+    }
+    let capitals = match if rng.one_in(6) { rng.bits() % 4 } else { convention >> 8 & 3 } {
+        0 => 0,
+        1 => out.len() - start,
+        2 => usize::from(start > 0),
+        _ => 1,
+    };
+    if let Some(part) = out.get_mut(start..start + capitals) {
+        part.make_ascii_uppercase();
+    }
+}
+
+/// Appends a token of the given style. `variety` picks the alphabet, syntax or convention.
+fn token(rng: &mut Rng, style: usize, variety: u64, out: &mut String) {
+    match style {
+        0..3 => out.push((b'a' + rng.below(2 + (variety % 4 == 0) as usize) as u8) as char),
+        3 | 4 => {
+            let member = rng.below(2 + variety as usize % 3) as u64;
+            out.push(char::random(&mut rng.themed(member + 1)));
+        }
+        5 => {
+            word(rng, out);
+            out.push_str(rng.pick(&[" ", " ", " ", "  ", ", ", ". ", "-", ""]));
+        }
+        6 | 7 => identifier_part(rng, variety, out),
+        8 | 9 => {
+            number(rng, out);
+            out.push_str(rng.pick(&["", "", ".", "-", ":", " ", ",", "a"]));
+        }
+        10 | 11 => {
+            if !out.is_empty() {
+                out.push_str(rng.pick(LINE_ENDS));
+            }
+            out.push_str(rng.pick(INDENTS));
+            if rng.one_in(2) {
+                word(rng, out);
+            }
+        }
+        12 => out.push(if rng.one_in(3) { lower(rng) } else { space(rng) }),
+        13..18 => out.push_str(rng.pick(SYNTAXES[(variety % 9) as usize % SYNTAXES.len()])),
+        18 => out.push(if rng.one_in(2) { rng.pick(PUNCTUATION) } else { b' ' + rng.below(95) as u8 } as char),
+        19 => out.push(if rng.one_in(3) { lower(rng) } else { letters::beyond_ascii(rng) }),
+        20 => out.push(letters::uniform(rng)),
+        21 => out.push(char::random(rng)),
+        _ => {
+            let (style, variety) = (rng.below(22), rng.bits());
+            token(rng, style, variety, out);
+        }
+    }
+}
+
+const STYLES: usize = 24;
+
+/// Text of at least `len` bytes, or characters if `whole`. Most inputs of a case share a style.
+fn compose(rng: &mut Rng, len: usize, whole: bool) -> String {
+    let mut chooser = if rng.one_in(4) { Rng::from_state(rng.bits()) } else { rng.themed(0) };
+    let (style, variety) = (chooser.below(STYLES), chooser.bits());
+    let mut out = String::with_capacity(len + 16);
+    let mut missing = len;
+    while missing > 0 {
+        let goal = out.len() + missing;
+        while out.len() < goal {
+            token(rng, style, variety, &mut out);
+        }
+        missing = if whole && !out.is_ascii() { len.saturating_sub(out.chars().count()) } else { 0 };
+    }
+    // The two ends of a text are where readers strip, skip and sniff.
+    for at_start in [true, false] {
+        if rng.one_in(6) {
+            let edge = match rng.below(6) {
+                0 | 1 => space(rng),
+                2 => INVISIBLE[0],
+                3 => rng.pick(INVISIBLE),
+                4 => rng.pick(PUNCTUATION) as char,
+                _ => char::random(rng),
+            };
+            out.insert(if at_start { 0 } else { out.len() }, edge);
+        }
+    }
+    out
+}
+
+/// Text of `min..=max` characters.
+pub(super) fn sized(rng: &mut Rng, nudge: bool, min: usize, max: usize) -> String {
+    let len = rng.length_in(min, max);
+    let mut text = compose(rng, len + usize::from(nudge), true);
+    if nudge {
+        text.nudge(rng);
+    }
+    let end = if text.is_ascii() { len } else { text.char_indices().nth(len).map_or(text.len(), |(end, _)| end) };
+    text.truncate(end);
+    text
+}
+
+/// `len` bytes of text, which may stop in the middle of a character.
+pub(super) fn bytes(rng: &mut Rng, len: usize) -> Vec<u8> {
+    let mut bytes = compose(rng, len, false).into_bytes();
+    bytes.truncate(len);
+    bytes
+}
+
+impl Generate for String {
+    fn random(rng: &mut Rng) -> Self {
+        let len = rng.length();
+        let text = compose(rng, len, false);
+        if len < 8 && rng.one_in(12) { text.repeat(2 + rng.below(3)) } else { text }
+    }
+
+    fn nudge(&mut self, rng: &mut Rng) {
+        let mut chars: Vec<char> = self.chars().collect();
+        containers::edit(&mut chars, rng);
+        *self = chars.into_iter().collect();
+    }
+
+    fn encode(&self) -> Choice {
+        Choice::List { items: self.chars().map(|letter| letter.encode()).collect(), min: 0 }
+    }
+
+    fn decode(choice: &Choice) -> Self {
+        choice.items().iter().map(char::decode).collect()
+    }
+
+    fn order(&self, other: &Self) -> Ordering {
+        self.cmp(other)
+    }
+}

@@ -1,0 +1,126 @@
+//! Makes a [`Gen`] a proptest strategy, with the whole shrinker behind its value tree.
+
+use std::cell::Cell;
+use std::fmt::{self, Debug};
+
+use proptest::strategy::{NewTree, Strategy, ValueTree};
+use proptest::test_runner::TestRunner;
+
+use super::Gen;
+use crate::case::choice::Choice;
+use crate::case::rng::FULL_SIZE;
+use crate::case::trial::{Detail, Ending, Plan};
+use crate::case::{self, Case, Entered};
+use crate::shrink::Shrinker;
+
+/// The value tree of a [`Gen`].
+pub struct Tree<T> {
+    best: T,
+    candidate: Option<(T, Choice)>,
+    /// `None` inside a relation, where the case's record is shrunk instead.
+    search: Option<Search<T>>,
+}
+
+struct Search<T> {
+    generator: Gen<T>,
+    start: Choice,
+    /// The answers so far, from which a clone rebuilds its shrinker.
+    answers: Vec<Option<Choice>>,
+    shrinker: Option<Shrinker>,
+}
+
+fn build_alone<T>(generator: &Gen<T>, plan: &Plan) -> Result<(T, Choice), Ending> {
+    let case = Case::new(None);
+    let _entered = Entered::new(Some(case.clone()));
+    let value = Cell::new(None);
+    let trial = case.run(plan, Detail::Record, &|case| value.set(Some(generator.build(case))));
+    match (value.take(), trial.record()) {
+        (Some(value), Some(record)) => Ok((value, record.clone())),
+        _ => Err(trial.ending),
+    }
+}
+
+impl<T: Clone + Debug> Strategy for Gen<T> {
+    type Tree = Tree<T>;
+    type Value = T;
+
+    fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
+        if let Some(case) = case::current() {
+            return Ok(Tree { best: self.build(&case), candidate: None, search: None });
+        }
+        loop {
+            let seed = proptest::num::u64::ANY.new_tree(runner)?.current();
+            match build_alone(self, &Plan::Fresh { seed, index: seed % (4 * FULL_SIZE as u64) }) {
+                Ok((best, start)) => {
+                    let search = Search { generator: self.clone(), start, answers: Vec::new(), shrinker: None };
+                    return Ok(Tree { best, candidate: None, search: Some(search) });
+                }
+                Err(Ending::Discarded { reason }) => runner.reject_local(reason)?,
+                Err(Ending::Unusable { message } | Ending::Panicked { message, .. }) => return Err(message.into()),
+                Err(other) => return Err(format!("{other:?}").into()),
+            }
+        }
+    }
+}
+
+impl<T> Search<T> {
+    /// Answers the last proposal, with its record if it failed, and builds the next.
+    fn next(&mut self, mut answer: Option<Choice>) -> Option<(T, Choice)> {
+        let shrinker = self.shrinker.get_or_insert_with(|| {
+            let mut shrinker = Shrinker::new(self.start.clone(), false);
+            self.answers.iter().for_each(|answer| drop(shrinker.next(answer.clone())));
+            shrinker
+        });
+        loop {
+            self.answers.push(answer.clone());
+            if let Ok(candidate) = build_alone(&self.generator, &shrinker.next(answer.take())?)
+                && shrinker.improves(&candidate.1)
+            {
+                return Some(candidate);
+            }
+        }
+    }
+}
+
+impl<T: Clone + Debug> ValueTree for Tree<T> {
+    type Value = T;
+
+    fn current(&self) -> T {
+        self.candidate.as_ref().map_or(&self.best, |(value, _)| value).clone()
+    }
+
+    fn simplify(&mut self) -> bool {
+        let record = self.candidate.take().map(|(value, record)| {
+            self.best = value;
+            record
+        });
+        self.candidate = self.search.as_mut().and_then(|search| search.next(record));
+        self.candidate.is_some()
+    }
+
+    fn complicate(&mut self) -> bool {
+        let had_candidate = self.candidate.take().is_some();
+        if had_candidate {
+            self.candidate = self.search.as_mut().and_then(|search| search.next(None));
+        }
+        had_candidate
+    }
+}
+
+impl<T: Clone> Clone for Tree<T> {
+    fn clone(&self) -> Self {
+        let search = self.search.as_ref().map(|search| Search {
+            generator: search.generator.clone(),
+            start: search.start.clone(),
+            answers: search.answers.clone(),
+            shrinker: None,
+        });
+        Self { best: self.best.clone(), candidate: self.candidate.clone(), search }
+    }
+}
+
+impl<T: Clone + Debug> Debug for Tree<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Tree").field(&self.current()).finish()
+    }
+}

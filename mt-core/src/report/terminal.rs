@@ -1,0 +1,272 @@
+//! The report that a person reads.
+
+use super::text::{cut, first_difference, printable};
+use crate::case::trial::{Blame, Ending, Line};
+use crate::outcome::{Counterexample, Found, Outcome, ProblemKind, Shown};
+use crate::run::rate::Rate;
+
+const VALUE_WIDTH: usize = 160;
+/// A value longer than this is hard to compare by eye.
+const LONG: usize = 60;
+const NAME_WIDTH: usize = 44;
+const MAX_LINES: usize = 20;
+
+const RED: &str = "1;31";
+const GREEN: &str = "32";
+const YELLOW: &str = "1;33";
+
+struct Page {
+    text: String,
+    colour: bool,
+}
+
+impl Page {
+    fn paint(&self, style: &str, text: &str) -> String {
+        if self.colour { format!("\x1b[{style}m{text}\x1b[0m") } else { text.into() }
+    }
+
+    /// Every piece of a user's text passes through here or through `values`.
+    fn say(&mut self, text: &str) {
+        for line in cut(text, 5 * VALUE_WIDTH).split('\n').take(MAX_LINES / 2) {
+            self.text += &format!("  {}\n", printable(line));
+        }
+    }
+
+    fn gap(&mut self) {
+        if !self.text.ends_with("\n\n") {
+            self.text.push('\n');
+        }
+    }
+
+    fn values(&mut self, lines: &[&Line]) {
+        let width =
+            lines.iter().map(|line| line.name.chars().count()).filter(|width| *width <= NAME_WIDTH).max().unwrap_or(0);
+        let hidden = MAX_LINES / 2..lines.len().saturating_sub(MAX_LINES / 2);
+        for (index, line) in lines.iter().enumerate() {
+            if !hidden.contains(&index) {
+                self.text +=
+                    &format!("  {:width$}  = {}\n", printable(&line.name), printable(&cut(&line.value, VALUE_WIDTH)));
+            } else if index == hidden.start {
+                self.say(&format!("… {} more values", hidden.len()));
+            }
+        }
+    }
+
+    fn case(&mut self, case: &Shown, outcome: &Outcome) {
+        let unlisted = case
+            .sides
+            .iter()
+            .filter(|side| side.name != side.value && !case.lines.iter().any(|line| line.name == side.name));
+        self.gap();
+        self.values(&Vec::from_iter(case.lines.iter().chain(unlisted)));
+        self.gap();
+        if let [left, right] = &case.sides[..]
+            && left.value.len().max(right.value.len()) > LONG
+            && let Some((byte, [left, right])) = first_difference(&left.value, &right.value)
+        {
+            self.say(&format!("the sides first differ at byte {byte} of their text:"));
+            let (left, right) = (
+                self.paint(RED, &format!("- {}", printable(&left))),
+                self.paint(GREEN, &format!("+ {}", printable(&right))),
+            );
+            self.text += &format!("  {left}\n  {right}\n");
+        }
+        if let Some(explanation) = explain(&case.ending, outcome) {
+            self.say(&explanation);
+        }
+        self.gap();
+    }
+
+    fn counterexample(&mut self, found: &Counterexample, outcome: &Outcome) {
+        if let Some(rerun) = &found.rerun {
+            self.gap();
+            self.say(&format!("the same case ended in two ways; first it {}:", verb(&found.case.ending)));
+            self.case(&found.case, outcome);
+            self.say(&format!("run again, it {}:", verb(&rerun.ending)));
+            self.case(rerun, outcome);
+            self.say(
+                "look for hidden state, a clock or a hash order; for a system that varies by design, set `pass_rate`",
+            );
+        } else {
+            self.case(&found.case, outcome);
+        }
+    }
+}
+
+fn verb(ending: &Ending) -> &'static str {
+    match ending {
+        Ending::Held => "held",
+        Ending::Discarded { .. } => "was discarded",
+        Ending::Violated { .. } => "was violated",
+        _ => "failed",
+    }
+}
+
+pub(super) fn explain(ending: &Ending, outcome: &Outcome) -> Option<String> {
+    Some(match ending {
+        Ending::Violated { explanation } if !explanation.is_empty() => explanation.clone(),
+        Ending::Panicked { blame, message, place } => {
+            let who = match blame {
+                Blame::Function => "",
+                Blame::Generator => "a generator, not the function under test, ",
+                Blame::Comparator => "the comparator, not the function under test, ",
+            };
+            format!("{who}panicked at {place}: {message}")
+        }
+        Ending::TimedOut => {
+            format!("timed out: the case did not end within {:?}", outcome.settings.timeout.unwrap_or_default())
+        }
+        Ending::Crashed { cause } => format!("the process crashed: {cause}"),
+        Ending::Errored { message } | Ending::Unusable { message } => message.clone(),
+        _ => return None,
+    })
+}
+
+fn headline(outcome: &Outcome) -> &'static str {
+    let found = outcome.counterexample.as_ref();
+    match (outcome.problem.as_ref().map(|problem| problem.kind), found.map(|found| &found.case.ending)) {
+        (None, _) if outcome.warnings.is_empty() => "relation held",
+        (None, _) if outcome.passed() => "relation held with warnings",
+        (None, _) => "relation failed on warnings (strict)",
+        (Some(ProblemKind::Empty), _) => "relation checked too little",
+        (Some(ProblemKind::Incomplete), _) => "relation incomplete",
+        (Some(ProblemKind::Unusable), _) => "relation cannot run",
+        (_, Some(Ending::Panicked { blame: Blame::Generator, .. })) => "generator panicked",
+        (_, Some(Ending::Panicked { blame: Blame::Comparator, .. })) => "comparator panicked",
+        _ if found.is_some_and(|found| found.rerun.is_some()) => "relation violated, with nondeterminism",
+        _ => "relation violated",
+    }
+}
+
+fn whereabouts(outcome: &Outcome) -> String {
+    let (relation, counts) = (&outcome.relation, &outcome.counts);
+    let mut text = format!("at {}:{}", relation.file(), relation.line());
+    match &outcome.counterexample {
+        Some(Counterexample { found: Found::Pin(name), .. }) => text += &format!(", {name}"),
+        Some(Counterexample { found: Found::Case(number), shrinking, .. }) => {
+            text += &format!(", case {number}");
+            text.extend(counts.planned.map(|planned| format!(" of {}", planned.max(*number))));
+            if outcome.rate.is_none() {
+                text += &format!(", shrunk in {} step{}", shrinking.steps, if shrinking.steps == 1 { "" } else { "s" });
+            }
+            text.extend(shrinking.stopped_by.map(|limit| format!(" (stopped by {limit}; this is the best so far)")));
+        }
+        None if counts.held > 0 => text += &format!(", {} held, {} discarded", counts.held, counts.discarded),
+        None => {}
+    }
+    text
+}
+
+fn describe_rate(rate: &Rate) -> String {
+    let percent = |part: u64, all: u64| format!("{part} of {all} ({:.1}%)", 100.0 * part as f64 / all.max(1) as f64);
+    let (low, high, threshold) = (100.0 * rate.interval.0, 100.0 * rate.interval.1, 100.0 * rate.threshold);
+    let noise = match rate.noise_pairs {
+        0 => "not measured, as no unchanged input was asked twice".into(),
+        pairs => format!(
+            "the system disagreed with itself on the unchanged input in {} pairs of runs",
+            percent(rate.disagreements, pairs)
+        ),
+    };
+    format!(
+        "pass rate: {} runs held, 95% interval {low:.1}% to {high:.1}%, threshold {threshold:.1}%\nnoise: {noise}",
+        percent(rate.held, rate.runs)
+    )
+}
+
+pub(super) fn replay(outcome: &Outcome) -> String {
+    let (settings, relation) = (&outcome.settings, &outcome.relation);
+    let mut line = format!("METAMORPHIC_SEED={:016x} ", settings.seed);
+    match outcome.counterexample.as_ref().map(|found| &found.found) {
+        Some(Found::Pin(_)) => line.clear(),
+        Some(&Found::Case(number))
+            if outcome.rate.is_none() && (number > settings.written_cases || settings.time.is_some()) =>
+        {
+            line += &format!("METAMORPHIC_CASES={number} ");
+        }
+        Some(_) if outcome.rate.is_none() => {}
+        _ if settings.cases != settings.written_cases => line += &format!("METAMORPHIC_CASES={} ", settings.cases),
+        _ => {}
+    }
+    if settings.fork && !relation.options().contains(&("fork", "true")) {
+        line += "METAMORPHIC_FORK=1 ";
+    }
+    let depth = if relation.pack().is_some() { 2 } else { 1 };
+    let modules = Vec::from_iter(relation.test_name().split("::"));
+    let filter = modules[modules.len().saturating_sub(depth)..].join("::");
+    format!("{line}cargo test {filter}{}", if relation.is_ignored() { " -- --ignored" } else { "" })
+}
+
+pub(crate) fn render(outcome: &Outcome, colour: bool) -> String {
+    let (mut page, relation) = (Page { text: String::new(), colour }, &outcome.relation);
+    let quiet = outcome.problem.is_none() && outcome.warnings.is_empty();
+    let prefix = if outcome.passed() && !quiet { "warning: " } else { "" };
+    let style = if quiet {
+        GREEN
+    } else if outcome.passed() {
+        YELLOW
+    } else {
+        RED
+    };
+    page.text = format!(
+        "{}: {}\n",
+        page.paint(style, &format!("{prefix}{}", headline(outcome))),
+        printable(relation.statement())
+    );
+    page.say(&whereabouts(outcome));
+    if let Some(pack) = relation.pack() {
+        page.say(&format!("`{}` of the pack `{pack}`", relation.name()));
+    }
+    if !relation.docs().is_empty() {
+        page.say(relation.docs());
+    }
+    let system = Vec::from_iter(
+        relation
+            .options()
+            .iter()
+            .filter_map(|(name, value)| Some(format!("{} = {value}", name.strip_prefix("system.")?))),
+    );
+    if !system.is_empty() {
+        page.say(&format!("system: {}", system.join(", ")));
+    }
+    for origin in &outcome.evidence.origins {
+        page.say(&format!("answers were {origin}"));
+    }
+    page.gap();
+    if let Some(rate) = &outcome.rate {
+        page.say(&describe_rate(rate));
+    }
+    if let Some(problem) = outcome.problem.as_ref().filter(|problem| !problem.message.is_empty()) {
+        page.say(&problem.message);
+    }
+    if let Some(found) = &outcome.counterexample {
+        page.counterexample(found, outcome);
+    }
+    for warning in &outcome.warnings {
+        page.say(&warning.message);
+        if warning.check != "stale_pin" {
+            page.say(&format!("if that is intended, add `#[mt(allow({}))]`", warning.check));
+        }
+    }
+    if outcome.counts.errored > 0 && outcome.is_violated() {
+        page.say(&format!("{} runs ended in an error from the system", outcome.counts.errored));
+    }
+    for label in outcome.evidence.labels.iter().filter(|_| outcome.counterexample.is_none() || outcome.rate.is_some()) {
+        page.say(&format!(
+            "{:5.1}% {} ({})",
+            100.0 * label.count as f64 / outcome.counts.held.max(1) as f64,
+            label.name,
+            label.count
+        ));
+    }
+    for (replacement, catchers) in outcome.caught.iter().filter(|(_, catchers)| !catchers.is_empty()) {
+        page.say(&format!("`{replacement}` was caught by {}", catchers.join(", ")));
+    }
+    if outcome.settings.is_test && !quiet {
+        page.gap();
+        page.say(&format!("replay: {}", replay(outcome)));
+    }
+    for line in outcome.pin_note.iter().flat_map(|note| note.lines()) {
+        page.text += &format!("  {}\n", printable(line));
+    }
+    page.text.trim_end().to_owned() + "\n"
+}

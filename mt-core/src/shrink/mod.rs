@@ -1,0 +1,191 @@
+//! Searches for the simplest record that still fails.
+//!
+//! proptest pulls candidates one at a time, while a pass reads best as a loop that pushes them.
+//! So the passes are `async` functions, polled by hand, that pause at every candidate.
+
+mod floats;
+mod indices;
+mod integers;
+mod order;
+mod pairs;
+mod structure;
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::pin::Pin;
+use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
+
+use crate::case::choice::{Choice, Int};
+use crate::case::trial::Plan;
+pub(crate) use order::compare;
+
+/// How many sets of fresh draws are tried on smaller inputs before giving up.
+const REDRAWS: u64 = 4;
+
+pub(crate) struct Shrinker {
+    search: Rc<Search>,
+    passes: Option<Pin<Box<dyn Future<Output = ()>>>>,
+}
+
+impl Shrinker {
+    /// With `redraw`, smaller inputs are also tried with new random draws.
+    pub(crate) fn new(start: Choice, redraw: bool) -> Self {
+        let search = Rc::new(Search {
+            best: RefCell::new(Rc::new(start)),
+            gains: Cell::new(0),
+            tried: RefCell::default(),
+            redraw: Cell::new(None),
+            proposal: Cell::new(None),
+            answer: Cell::new(None),
+        });
+        let running = Rc::clone(&search);
+        Self { search, passes: Some(Box::pin(async move { running.run(redraw).await })) }
+    }
+
+    /// Takes the record of the last proposal, if that failed, and makes the next proposal.
+    pub(crate) fn next(&mut self, answer: Option<Choice>) -> Option<Plan> {
+        self.search.answer.set(answer);
+        if self.passes.as_mut()?.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_ready() {
+            self.passes = None;
+        }
+        self.search.proposal.take()
+    }
+
+    pub(crate) fn improves(&self, record: &Choice) -> bool {
+        self.search.improves(record)
+    }
+}
+
+/// The positions that lead from the root of a record to one choice.
+type Path = Vec<usize>;
+
+struct Search {
+    best: RefCell<Rc<Choice>>,
+    gains: Cell<u64>,
+    tried: RefCell<HashSet<u64>>,
+    redraw: Cell<Option<u64>>,
+    proposal: Cell<Option<Plan>>,
+    answer: Cell<Option<Choice>>,
+}
+
+impl Search {
+    async fn run(&self, redraw: bool) {
+        for round in 0u64.. {
+            let before = self.gains.get();
+            self.remove_parts().await;
+            self.lower_values().await;
+            // The costly passes cannot wait for a standstill: two values that must stay close
+            // would creep down in turns for ever.
+            if self.gains.get() > before && round % 2 == 0 {
+                continue;
+            }
+            self.rearrange().await;
+            self.change_pairs().await;
+            if self.gains.get() > before {
+                continue;
+            }
+            self.remove_with_adjustments().await;
+            self.scan_integers().await;
+            if redraw && !self.best().item(1).items().is_empty() {
+                for seed in 0..REDRAWS {
+                    self.redraw.set(Some(round * REDRAWS + seed));
+                    self.remove_parts().await;
+                    self.lower_values().await;
+                }
+                self.redraw.set(None);
+            }
+            if self.gains.get() == before {
+                return;
+            }
+        }
+    }
+
+    fn best(&self) -> Rc<Choice> {
+        Rc::clone(&self.best.borrow())
+    }
+
+    /// Inputs count before draws, because they are what the user reads first.
+    fn improves(&self, record: &Choice) -> bool {
+        let best = self.best();
+        compare(record.item(0), best.item(0)).then_with(|| compare(record.item(1), best.item(1))).is_lt()
+    }
+
+    /// Tries the best record with `edit` applied, and keeps it if it fails and is simpler.
+    async fn attempt(&self, edit: impl FnOnce(&mut Choice)) -> bool {
+        let best = self.best();
+        let (mut record, redraw) = (Choice::clone(&best), self.redraw.get());
+        edit(&mut record);
+        let mut hasher = DefaultHasher::new();
+        (&record, redraw).hash(&mut hasher);
+        let unchanged = if redraw.is_some() { record.item(0) == best.item(0) } else { record == *best };
+        if unchanged || !self.tried.borrow_mut().insert(hasher.finish()) {
+            return false;
+        }
+        self.proposal.set(Some(Plan::Replay { record, redraw }));
+        let mut paused = false;
+        std::future::poll_fn(|_| if std::mem::replace(&mut paused, true) { Poll::Ready(()) } else { Poll::Pending })
+            .await;
+        let Some(record) = self.answer.take().filter(|record| self.improves(record)) else { return false };
+        self.best.replace(Rc::new(record));
+        self.gains.set(self.gains.get() + 1);
+        true
+    }
+
+    /// The paths of the choices that are `wanted`, parents first. A path may go stale.
+    fn paths(&self, wanted: impl Fn(&Choice) -> bool) -> Vec<Path> {
+        let mut found = Vec::new();
+        self.best().walk(&mut Vec::new(), &mut |path, choice| {
+            if path.len() > 1 && wanted(choice) {
+                found.push(path.to_vec());
+            }
+        });
+        found
+    }
+
+    fn int(&self, path: &[usize]) -> Option<Int> {
+        match self.best().at(path) {
+            Choice::Int(int) => Some(*int),
+            _ => None,
+        }
+    }
+}
+
+impl Choice {
+    fn at(&self, path: &[usize]) -> &Self {
+        path.iter().fold(self, |choice, &index| choice.item(index))
+    }
+
+    fn edit(&mut self, path: &[usize], edit: impl FnOnce(&mut Self)) {
+        if let Some(choice) = path.iter().try_fold(self, |choice, &index| choice.items_mut()?.get_mut(index)) {
+            edit(choice);
+        }
+    }
+
+    fn edit_items(&mut self, path: &[usize], edit: impl FnOnce(&mut Vec<Self>)) {
+        self.edit(path, |choice| choice.items_mut().map_or((), edit));
+    }
+
+    fn set_int(&mut self, path: &[usize], value: i128) {
+        self.edit(path, |choice| {
+            if let Self::Int(int) = choice {
+                int.value = value.clamp(int.low, int.high);
+            }
+        });
+    }
+
+    fn walk(&self, path: &mut Path, visit: &mut dyn FnMut(&[usize], &Self)) {
+        visit(path, self);
+        for (index, item) in self.items().iter().enumerate() {
+            path.push(index);
+            item.walk(path, visit);
+            path.pop();
+        }
+    }
+
+    fn walk_mut(&mut self, visit: &mut dyn FnMut(&mut Self)) {
+        visit(self);
+        self.items_mut().into_iter().flatten().for_each(|item| item.walk_mut(visit));
+    }
+}

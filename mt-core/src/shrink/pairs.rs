@@ -1,0 +1,83 @@
+//! Passes for numbers that can only move together.
+
+use super::integers::between;
+use super::structure::{FEW, sort};
+use super::{Path, Search};
+use crate::case::choice::{Choice, Int, Role};
+
+fn is_number(choice: &Choice) -> bool {
+    matches!(choice, Choice::Int(int) if matches!(int.role, Role::Number | Role::Letter))
+}
+
+/// `int` moved by `change`, wrapping around its range as a sum in its type would.
+fn wrapped(int: &Int, change: i128) -> i128 {
+    let count = int.high.checked_sub(int.low).and_then(|span| span.checked_add(1));
+    let moved = int.value.wrapping_add(change);
+    count.map_or(moved, |count| int.low + moved.wrapping_sub(int.low).rem_euclid(count))
+}
+
+impl Search {
+    pub(super) async fn change_pairs(&self) {
+        let numbers = self.paths(is_number);
+        if numbers.len() > 2 {
+            self.shift_all(&numbers).await;
+        }
+        for (position, first) in numbers.iter().enumerate().take(4 * FEW) {
+            for second in numbers[position + 1..].iter().take(if numbers.len() > FEW { 2 } else { 8 }) {
+                // Keeping their sum, then keeping their difference.
+                self.move_together(first, second, -1).await;
+                self.move_together(first, second, 1).await;
+            }
+        }
+    }
+
+    /// Moves `first` towards its origin, and `second` by as much times `direction`.
+    async fn move_together(&self, first: &Path, second: &Path, direction: i128) {
+        let (Some(a), Some(b)) = (self.int(first), self.int(second)) else { return };
+        let offset = a.value - a.origin();
+        if offset == 0 || offset == i128::MIN || a.role != b.role {
+            return;
+        }
+        let leaving = async |distance: u128| {
+            let change = distance as i128 * offset.signum() - offset;
+            let both = |record: &mut Choice| {
+                record.set_int(first, a.value + change);
+                record.set_int(second, wrapped(&b, change * direction));
+            };
+            self.attempt(both).await
+        };
+        let (mut passes, mut fails) = (0, offset.unsigned_abs() - 1);
+        if !leaving(0).await && leaving(fails).await {
+            while passes + 1 < fails {
+                let middle = between(passes, fails);
+                *(if leaving(middle).await { &mut fails } else { &mut passes }) = middle;
+            }
+        }
+    }
+
+    /// Keeps only the order of the numbers in a list, or only their differences.
+    async fn shift_all(&self, numbers: &[Path]) {
+        let mut values = Vec::from_iter(numbers.iter().filter_map(|path| Some(self.int(path)?.value)));
+        values.sort_unstable();
+        values.dedup();
+        let start = self.best();
+        for (zero_rank, &zero) in values.iter().enumerate().take(4) {
+            let by_rank = |value: i128| values.partition_point(|other| *other < value) as i128 - zero_rank as i128;
+            let by_difference = |value: i128| value.saturating_sub(zero);
+            for (map, sorted) in [(&by_rank as &dyn Fn(i128) -> i128, true), (&by_rank, false), (&by_difference, false)]
+            {
+                let shift = |record: &mut Choice| {
+                    for path in numbers {
+                        record.set_int(path, map(start.at(path).as_int(i128::MIN, i128::MAX)));
+                    }
+                    if sorted {
+                        sort(record, &numbers[0][..numbers[0].len() - 1]);
+                    }
+                };
+                if self.attempt(shift).await {
+                    return;
+                }
+            }
+        }
+    }
+}

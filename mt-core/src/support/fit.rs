@@ -1,0 +1,176 @@
+//! Fits an argument to its parameter by moving, copying or lending it, and yields what a
+//! function changed in place.
+
+use std::borrow::{Borrow, BorrowMut, Cow};
+use std::marker::PhantomData;
+
+use super::infer::{Hole, hole, never};
+
+/// One argument: the type held, the parameter's type, and the way from one to the other.
+pub struct Argument<H, P, W>(PhantomData<fn(H, P) -> W>);
+
+impl<H, P, W> Clone for Argument<H, P, W> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<H, P, W> Copy for Argument<H, P, W> {}
+
+#[inline(always)]
+pub fn argument<H, P, W>() -> Argument<H, P, W> {
+    Argument(PhantomData)
+}
+
+/// An argument that is passed as written.
+#[inline(always)]
+pub fn plain_argument<P>() -> Argument<(), P, Moved> {
+    Argument(PhantomData)
+}
+
+impl<H, P, W> Argument<H, P, W> {
+    pub fn parameter(self) -> P {
+        never()
+    }
+
+    #[inline(always)]
+    pub fn hole(self) -> Hole<P> {
+        hole()
+    }
+
+    #[inline(always)]
+    pub fn way(self) -> Hole<W> {
+        hole()
+    }
+
+    #[inline(always)]
+    pub fn holding(self, _: &H) -> Self {
+        self
+    }
+}
+
+pub struct Moved;
+pub struct Lent<U: ?Sized>(Hole<U>);
+pub struct LentMut<U: ?Sized>(Hole<U>);
+pub struct Owned;
+
+impl Moved {
+    #[inline(always)]
+    pub fn value<H>(self, value: H, _: &mut Option<H>) -> H {
+        value
+    }
+
+    #[inline(always)]
+    pub fn place<H: Clone>(self, place: &H, _: &mut Option<H>) -> H {
+        place.clone()
+    }
+}
+
+impl<U: ?Sized> Lent<U> {
+    #[inline(always)]
+    pub fn value<H: Borrow<U>>(self, value: H, slot: &mut Option<H>) -> &U {
+        H::borrow(slot.insert(value))
+    }
+
+    #[inline(always)]
+    pub fn place<'a, H: Borrow<U>>(self, place: &'a H, _: &mut Option<H>) -> &'a U {
+        place.borrow()
+    }
+}
+
+impl<U: ?Sized> LentMut<U> {
+    #[inline(always)]
+    pub fn value<H: BorrowMut<U>>(self, value: H, slot: &mut Option<H>) -> &mut U {
+        H::borrow_mut(slot.insert(value))
+    }
+
+    #[inline(always)]
+    pub fn place<'a, H: BorrowMut<U> + Clone>(self, place: &H, slot: &'a mut Option<H>) -> &'a mut U {
+        self.value(place.clone(), slot)
+    }
+}
+
+impl Owned {
+    pub fn value<'a, U: ToOwned + ?Sized>(self, value: &'a U, _: &mut Option<&'a U>) -> U::Owned {
+        value.to_owned()
+    }
+
+    pub fn place<'a, U: ToOwned + ?Sized>(self, place: &&'a U, _: &mut Option<&'a U>) -> U::Owned {
+        U::to_owned(place)
+    }
+}
+
+/// A call's result type, and the ways of up to three of its arguments.
+pub struct Yields<R, A, B, C>(PhantomData<fn(R, A, B) -> C>);
+
+#[inline(always)]
+pub fn yields<R, A, B, C>(_: &R, _: Hole<A>, _: Hole<B>, _: Hole<C>) -> Yields<R, A, B, C> {
+    Yields(PhantomData)
+}
+
+/// The call yields its result.
+pub struct Returned;
+/// The call yields the argument at this position.
+pub struct Changed<const POSITION: usize>;
+
+impl Returned {
+    #[inline(always)]
+    pub fn in_place(&self) -> bool {
+        false
+    }
+
+    pub fn take<A, B, C, O>(self, _: &mut Option<A>, _: &mut Option<B>, _: &mut Option<C>) -> O {
+        never()
+    }
+
+    #[inline(always)]
+    pub fn keep<R>(self, result: R) -> R {
+        result
+    }
+}
+
+impl<const POSITION: usize> Changed<POSITION> {
+    #[inline(always)]
+    pub fn in_place(&self) -> bool {
+        true
+    }
+
+    pub fn keep<O>(self, (): ()) -> O {
+        never()
+    }
+}
+
+macro_rules! take {
+    ($($position:tt $output:ident),*) => {$(
+        impl Changed<$position> {
+            #[inline(always)]
+            pub fn take<A, B, C>(self, a: &mut Option<A>, b: &mut Option<B>, c: &mut Option<C>) -> $output {
+                (a, b, c).$position.take().unwrap_or_else(|| never())
+            }
+        }
+    )*};
+}
+
+take!(0 A, 1 B, 2 C);
+
+super::level! { levels:
+    Same { [T] &&&&Argument<T, T, Moved> => Moved, Moved; } fn fit;
+    Reference { [T] &&&Argument<T, &T, Lent<T>> => Lent<T>, Lent(hole()); } fn fit;
+    MutableReference { [T] &&&Argument<T, &mut T, LentMut<T>> => LentMut<T>, LentMut(hole()); } fn fit;
+    View { [T: Borrow<U>, U: ?Sized] &&Argument<T, &U, Lent<U>> => Lent<U>, Lent(hole()); } fn fit;
+    MutableView { [T: BorrowMut<U>, U: ?Sized] &&Argument<T, &mut U, LentMut<U>> => LentMut<U>, LentMut(hole()); } fn fit;
+    Copied { [U: ToOwned<Owned = P> + ?Sized, P] &Argument<&U, P, Owned> => Owned, Owned; } fn fit;
+    // Left to the compiler, which coerces it or reports the mismatch.
+    AsItIs { [T, P] Argument<T, P, Moved> => Moved, Moved; } fn fit;
+
+    TwoChanged { [U: ?Sized, V: ?Sized, C] &&&&Yields<(), LentMut<U>, LentMut<V>, C> => Returned, Returned; } fn mode;
+    FirstChanged { [U: ?Sized, B, C] &&&Yields<(), LentMut<U>, B, C> => Changed<0>, Changed; } fn mode;
+    SecondChanged { [U: ?Sized, A, C] &&Yields<(), A, LentMut<U>, C> => Changed<1>, Changed; } fn mode;
+    ThirdChanged { [U: ?Sized, A, B] &Yields<(), A, B, LentMut<U>> => Changed<2>, Changed; } fn mode;
+    NoneChanged { [R, A, B, C] Yields<R, A, B, C> => Returned, Returned; } fn mode;
+
+    // What a pack's argument returns must outlive what it was lent.
+    OwnReference { ['a, U: ToOwned + ?Sized] &&Hole<&'a U> => fn(&'a U) -> U::Owned, U::to_owned; } fn owner;
+    OwnCow { ['a, U: ToOwned + ?Sized] &Hole<Cow<'a, U>> => fn(Cow<'a, U>) -> U::Owned, Cow::into_owned; } fn owner;
+    OwnValue { [T] Hole<T> => fn(T) -> T, |value| value; } fn owner;
+}

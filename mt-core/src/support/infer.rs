@@ -1,0 +1,114 @@
+//! Learns an input's type from the parameters that it is passed to.
+
+use std::cell::OnceCell;
+use std::marker::PhantomData;
+use std::ops::{Range, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
+use std::path::{Path, PathBuf};
+
+use proptest::arbitrary::Arbitrary;
+use proptest::strategy::Strategy;
+
+/// Stands for a type that the compiler has yet to settle.
+pub struct Hole<T: ?Sized>(PhantomData<fn() -> T>);
+
+impl<T: ?Sized> Clone for Hole<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: ?Sized> Copy for Hole<T> {}
+
+#[inline(always)]
+pub fn hole<T: ?Sized>() -> Hole<T> {
+    Hole(PhantomData)
+}
+
+impl<T: ?Sized> Hole<T> {
+    #[inline(always)]
+    pub fn of(_: &T) -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<T> Hole<T> {
+    #[inline(always)]
+    pub fn is(self, value: T) -> T {
+        value
+    }
+
+    #[inline(always)]
+    pub fn same(self, _: Self) {}
+
+    #[inline(always)]
+    pub fn cell(self) -> OnceCell<T> {
+        OnceCell::new()
+    }
+}
+
+#[inline(always)]
+pub fn filled<T>(cell: &OnceCell<T>) -> &T {
+    match cell.get() {
+        Some(value) => value,
+        None => never(),
+    }
+}
+
+#[cold]
+pub fn never() -> ! {
+    unreachable!("this code only guides type inference")
+}
+
+/// An input's type and a parameter's. Resolving `hint` ties them together if they can be.
+pub struct Pair<T, P>(PhantomData<fn() -> (T, P)>);
+
+pub fn pair<T, P>(_: Hole<T>, _: Hole<P>) -> Pair<T, P> {
+    Pair(PhantomData)
+}
+
+/// Has impls that no real type meets, so it fits only a type that is not settled yet.
+pub trait Unsettled {}
+
+pub enum Nothing {}
+
+impl Unsettled for Nothing {}
+impl<T: Unsettled> Unsettled for Vec<T> {}
+impl<T: Unsettled> Unsettled for Option<T> {}
+
+pub struct Settled;
+
+super::level! { levels:
+    // No reference is `Arbitrary`, so this takes owned and generic parameters only.
+    ByValue { [T: Arbitrary] &&&&Pair<T, T> => (), (); } fn hint;
+    ByReference { [T] &&&Pair<T, &T> => (), (); [T] &&&Pair<T, &mut T> => (), (); } fn hint;
+    ByView {
+        [T] &&Pair<Vec<T>, &[T]> => (), ();
+        [T] &&Pair<Vec<T>, &mut [T]> => (), ();
+        [] &&Pair<String, &str> => (), ();
+        [] &&Pair<String, &mut str> => (), ();
+        [] &&Pair<PathBuf, &Path> => (), ();
+    } fn hint;
+    ByAnyValue { [T] &Pair<T, T> => (), (); } fn hint;
+    NoHint { [T, P] Pair<T, P> => (), (); } fn hint;
+    NotInferred { [T: Unsettled] &Hole<T> => (), (); } fn inferred;
+    Inferred { [T] Hole<T> => Settled, Settled; } fn inferred;
+}
+
+/// A range, whose values have the type of its ends even while that is only "some integer".
+pub trait Ranged {
+    type End;
+}
+
+macro_rules! ranged {
+    ($($range:ident)*) => {$(
+        impl<T> Ranged for $range<T> {
+            type End = T;
+        }
+    )*};
+}
+
+ranged!(Range RangeInclusive RangeFrom RangeTo RangeToInclusive);
+
+pub fn ranged<R: Ranged<End = T> + Strategy<Value = T>, T>(_: Hole<T>, range: R) -> R {
+    range
+}

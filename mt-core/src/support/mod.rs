@@ -1,0 +1,66 @@
+//! What generated code calls. Nothing here is for people to use, and all of it may change.
+//!
+//! A macro sees no types, so much of this asks the compiler by autoref specialisation: a call
+//! such as `(&&hole).method()` resolves to the first level whose impl fits the type.
+
+pub mod arithmetic;
+mod claim;
+pub mod fit;
+pub mod infer;
+pub mod probe;
+
+pub use std::cell::OnceCell;
+pub use std::clone::Clone;
+pub use std::fmt::Debug;
+pub use std::ops::Fn;
+pub use std::option::Option::{None, Some};
+pub use std::string::String;
+pub use std::vec::Vec;
+
+pub use inventory::submit;
+pub use mt_macros::expand;
+
+pub use crate::case::Case;
+pub use crate::case::evidence::count_call;
+pub use crate::case::input::{Input, Source};
+pub use crate::case::trial::Part;
+pub use crate::compare::{Tolerance, Verdict};
+pub use crate::generate::{draw, into_gen};
+pub use crate::registry::{Control, Parts, Relation};
+pub use crate::run::harness::test;
+pub use claim::*;
+pub use fit::{argument, plain_argument, yields};
+pub use infer::{Hole, filled, hole, never, pair, ranged};
+
+/// The traits behind the specialised methods, which generated code imports without names.
+pub mod levels {
+    pub use super::arithmetic::levels::*;
+    pub use super::fit::levels::*;
+    pub use super::infer::levels::*;
+    pub use super::probe::levels::*;
+}
+
+/// Declares one level of a specialised method: a trait with that method, and its impls.
+macro_rules! level {
+    ($module:ident: $($name:ident { $([$($generics:tt)*] $target:ty => $output:ty, $body:expr;)+ } fn $method:ident;)*) => {
+        $(pub trait $name {
+            type Output;
+            fn $method(&self) -> Self::Output;
+        }
+
+        $(impl<$($generics)*> $name for $target {
+            type Output = $output;
+
+            #[inline(always)]
+            fn $method(&self) -> $output {
+                $body
+            }
+        })+)*
+
+        pub mod $module {
+            pub use super::{$($name as _),*};
+        }
+    };
+}
+
+use level;
