@@ -15,6 +15,7 @@ mod shrink;
 pub mod support;
 
 pub use case::evidence::{classify, cover};
+pub use case::observe::note;
 pub use outcome::Outcome;
 pub use registry::{Relation, relations};
 pub use report::text::printable;
@@ -28,5 +29,6 @@ pub mod choices {
     pub use crate::case::panics::{discard, errored, unusable};
     pub use crate::case::rng::Rng;
     pub use crate::case::{Case, current};
+    pub use crate::support::fit::Convertible;
     pub use crate::support::probe::Indexed;
 }

@@ -1,4 +1,24 @@
+//! The macro behind `metamorphic-testing`. Depend on that crate: this one has no stable interface.
+//!
+//! Tokens go one way: `parse` makes a `syntax` tree, `model` checks it and settles names and
+//! options, and `expand` writes code, with `lower` rewriting the user's expressions.
+
+mod expand;
+mod lower;
+mod manifest;
+mod model;
+mod naming;
+mod options;
+mod parse;
+mod roles;
+mod syntax;
+mod text;
+
+#[cfg(test)]
+mod fuzz;
+
+/// Takes the manifests gathered so far, the runtime's path, a mode, and the user's tokens.
 #[proc_macro]
 pub fn expand(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    input
+    expand::entry(input.into()).into()
 }

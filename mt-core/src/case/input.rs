@@ -232,7 +232,7 @@ impl Case {
     }
 
     /// The outermost `use` runs first, so its replacement is the one found.
-    pub fn replace<T: 'static>(&self, name: &'static str, generator: &dyn Fn() -> Gen<T>) {
+    pub fn replace<T: 'static>(&self, name: &'static str, _: crate::support::Hole<T>, generator: &dyn Fn() -> Gen<T>) {
         if self.needs_providing() {
             let generator = self.drawing(generator);
             self.provided.borrow_mut().by_name.push((name, Box::new(generator)));

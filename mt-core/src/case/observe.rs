@@ -20,6 +20,14 @@ pub(crate) fn shown(value: &dyn Debug) -> String {
     })
 }
 
+/// Adds a `name = value` line to the report of the running case, from a transformation or a
+/// comparator of your own. The value is formatted only if the case is shown.
+pub fn note(name: &str, value: &dyn Debug) {
+    if let Some(case) = super::current().filter(|case| case.wants_values()) {
+        case.note(name, Part::Step, value);
+    }
+}
+
 impl Case {
     #[inline(always)]
     pub fn wants_values(&self) -> bool {

@@ -50,6 +50,17 @@ pub fn of<T: Generate>() -> Gen<T> {
     Gen(Rc::new(Of(PhantomData)))
 }
 
+/// In a pack, the generator that the `use` found for one of the pack's generic types.
+pub fn default_for<T: 'static>() -> Gen<T> {
+    match running().provided::<fn() -> Gen<T>>() {
+        Some(build) => build(),
+        None => unusable(format!(
+            "no generator for the type `{}`; derive proptest's `Arbitrary` for it, or add `input in <strategy>` to the `use`",
+            std::any::type_name::<T>()
+        )),
+    }
+}
+
 fn bounds(size: impl Into<SizeRange>) -> Option<(usize, usize)> {
     let size = size.into();
     (size.start() < size.end_excl()).then(|| size.start_end_incl())

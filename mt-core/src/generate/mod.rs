@@ -20,7 +20,7 @@ use crate::case::Case;
 use crate::case::choice::Choice;
 use crate::case::rng::Rng;
 
-pub use combinators::{Shared, each, from_fn, of, one_of, permutation, shared, text, vec};
+pub use combinators::{Shared, default_for, each, from_fn, of, one_of, permutation, shared, text, vec};
 pub use float::any_float;
 pub(crate) use foreign::test_runner;
 pub use foreign::{draw, into_gen};

@@ -52,6 +52,14 @@ impl<'de> Deserializer<'de> for Decoder {
         deserialize_f64 visit_f64 |text| text.parse().ok().or_else(|| u64::from_str_radix(text.strip_prefix("NaN:")?, 16).ok().map(f64::from_bits));
     }
 
+    /// Leaks the text, so that an input of the type `&'static str` can be pinned by value too.
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.0 {
+            Value::String(text) => visitor.visit_borrowed_str(text.leak()),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
     fn deserialize_option<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Error> {
         match self.0.get_mut("Some").map(Value::take) {
             Some(wrapped) => visitor.visit_some(Self(wrapped)),
@@ -89,6 +97,6 @@ impl<'de> Deserializer<'de> for Decoder {
     }
 
     serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 u8 u16 u32 u64 char str string bytes byte_buf unit unit_struct seq tuple tuple_struct struct identifier ignored_any
+        bool i8 i16 i32 i64 u8 u16 u32 u64 char string bytes byte_buf unit unit_struct seq tuple tuple_struct struct identifier ignored_any
     }
 }

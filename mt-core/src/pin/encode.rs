@@ -1,11 +1,26 @@
 //! Writes any serde value as JSON without loss, which serde_json alone does not: it turns NaN
 //! into `null`, refuses large integers and most map keys, and merges `Some(None)` with `None`.
 
+use std::cell::Cell;
+
 use serde::Serialize;
 use serde::ser::{self, Serializer};
 use serde_json::{Error, Value, json};
 
-pub(super) struct Encoder;
+/// Holds how many more elements and bytes of text it will write.
+#[derive(Clone, Copy)]
+pub(super) struct Encoder<'a>(pub &'a Cell<usize>);
+
+impl<'a> Encoder<'a> {
+    fn spend(self, amount: usize) -> Result<Self, Error> {
+        self.0.set(self.0.get().checked_sub(amount).ok_or_else(|| <Error as ser::Error>::custom("too large"))?);
+        Ok(self)
+    }
+
+    fn parts(self, variant: Option<&'static str>) -> Result<Parts<'a>, Error> {
+        Ok(Parts { encoder: self, variant, keys: Vec::new(), values: Vec::new() })
+    }
+}
 
 type Encoded = Result<Value, Error>;
 
@@ -29,21 +44,29 @@ macro_rules! floats {
     )*};
 }
 
-impl Serializer for Encoder {
+impl<'a> Serializer for Encoder<'a> {
     type Ok = Value;
     type Error = Error;
-    type SerializeSeq = Parts;
-    type SerializeTuple = Parts;
-    type SerializeTupleStruct = Parts;
-    type SerializeTupleVariant = Parts;
-    type SerializeMap = Parts;
-    type SerializeStruct = Parts;
-    type SerializeStructVariant = Parts;
+    type SerializeSeq = Parts<'a>;
+    type SerializeTuple = Parts<'a>;
+    type SerializeTupleStruct = Parts<'a>;
+    type SerializeTupleVariant = Parts<'a>;
+    type SerializeMap = Parts<'a>;
+    type SerializeStruct = Parts<'a>;
+    type SerializeStructVariant = Parts<'a>;
 
-    plain!(serialize_bool bool, serialize_char char, serialize_str &str, serialize_bytes &[u8]);
+    plain!(serialize_bool bool, serialize_char char);
     plain!(serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64);
     plain!(serialize_u8 u8, serialize_u16 u16, serialize_u32 u32, serialize_u64 u64);
     floats!(serialize_f32 f32, serialize_f64 f64);
+
+    fn serialize_str(self, value: &str) -> Encoded {
+        self.spend(value.len()).map(|_| value.into())
+    }
+
+    fn serialize_bytes(self, value: &[u8]) -> Encoded {
+        self.spend(value.len()).map(|_| value.into())
+    }
 
     fn serialize_i128(self, value: i128) -> Encoded {
         Ok(i64::try_from(value).map_or_else(|_| value.to_string().into(), Value::from))
@@ -88,28 +111,34 @@ impl Serializer for Encoder {
         Ok(json!({ variant: value.serialize(self)? }))
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Result<Parts, Error> {
-        Ok(Parts::default())
+    fn serialize_seq(self, _: Option<usize>) -> Result<Parts<'a>, Error> {
+        self.parts(None)
     }
 
-    fn serialize_tuple(self, _: usize) -> Result<Parts, Error> {
-        Ok(Parts::default())
+    fn serialize_tuple(self, _: usize) -> Result<Parts<'a>, Error> {
+        self.parts(None)
     }
 
-    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Parts, Error> {
-        Ok(Parts::default())
+    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Parts<'a>, Error> {
+        self.parts(None)
     }
 
-    fn serialize_tuple_variant(self, _: &'static str, _: u32, variant: &'static str, _: usize) -> Result<Parts, Error> {
-        Ok(Parts { variant: Some(variant), ..Parts::default() })
+    fn serialize_tuple_variant(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+        _: usize,
+    ) -> Result<Parts<'a>, Error> {
+        self.parts(Some(variant))
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Parts, Error> {
-        Ok(Parts::default())
+    fn serialize_map(self, _: Option<usize>) -> Result<Parts<'a>, Error> {
+        self.parts(None)
     }
 
-    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Parts, Error> {
-        Ok(Parts::default())
+    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Parts<'a>, Error> {
+        self.parts(None)
     }
 
     fn serialize_struct_variant(
@@ -118,21 +147,21 @@ impl Serializer for Encoder {
         _: u32,
         variant: &'static str,
         _: usize,
-    ) -> Result<Parts, Error> {
-        Ok(Parts { variant: Some(variant), ..Parts::default() })
+    ) -> Result<Parts<'a>, Error> {
+        self.parts(Some(variant))
     }
 }
 
-#[derive(Default)]
-pub(super) struct Parts {
+pub(super) struct Parts<'a> {
+    encoder: Encoder<'a>,
     variant: Option<&'static str>,
     keys: Vec<Value>,
     values: Vec<Value>,
 }
 
-impl Parts {
+impl Parts<'_> {
     fn push<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Error> {
-        self.values.push(value.serialize(Encoder)?);
+        self.values.push(value.serialize(self.encoder.spend(1)?)?);
         Ok(())
     }
 
@@ -148,7 +177,7 @@ impl Parts {
 
 macro_rules! compounds {
     ($($compound:ident $method:ident ($($key:ident)?) $named:literal),*) => {$(
-        impl ser::$compound for Parts {
+        impl ser::$compound for Parts<'_> {
             type Ok = Value;
             type Error = Error;
 
@@ -170,12 +199,12 @@ compounds! {
     SerializeStruct serialize_field (key) true, SerializeStructVariant serialize_field (key) true
 }
 
-impl ser::SerializeMap for Parts {
+impl ser::SerializeMap for Parts<'_> {
     type Ok = Value;
     type Error = Error;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Error> {
-        self.keys.push(key.serialize(Encoder)?);
+        self.keys.push(key.serialize(self.encoder.spend(1)?)?);
         Ok(())
     }
 

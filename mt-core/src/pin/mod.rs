@@ -8,8 +8,8 @@ mod format;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
+use serde::Deserialize;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use crate::case::trial::Pinned;
 use crate::files;
@@ -17,16 +17,18 @@ use crate::registry::Relation;
 
 const FOLDER: &str = "metamorphic-regressions";
 
+/// In elements and bytes of text.
+const LARGEST_VALUE: usize = 1 << 20;
+
 /// A pin that cannot be written is printed only if it leaves the report readable.
 const LONGEST_PRINTED: usize = 4_096;
 
-/// JSON text for `value`, if it reads back.
-pub(crate) fn store<T: Serialize + DeserializeOwned>(value: &T) -> Option<String> {
-    let text = value.serialize(encode::Encoder).ok()?.to_string();
-    restore::<T>(&text).is_ok().then_some(text)
+/// JSON text for `value`, unless it is too large for a file that people read.
+pub(crate) fn store<T: Serialize>(value: &T) -> Option<String> {
+    Some(value.serialize(encode::Encoder(&std::cell::Cell::new(LARGEST_VALUE))).ok()?.to_string())
 }
 
-pub(crate) fn restore<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+pub(crate) fn restore<T: Deserialize<'static>>(text: &str) -> Result<T, String> {
     serde_json::from_str(text)
         .and_then(|value| T::deserialize(decode::Decoder(value)))
         .map_err(|error| error.to_string())

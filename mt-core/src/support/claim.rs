@@ -57,6 +57,11 @@ pub fn apart(close: &Verdict, tolerance: &Tolerance) -> Verdict {
     Verdict::check(!close.holds(), || format!("the sides are within {tolerance} of each other"))
 }
 
+/// An ordering with a tolerance holds as written, or because the sides are close.
+pub fn either(ordered: bool, close: Verdict) -> Verdict {
+    if ordered { Verdict::held() } else { close }
+}
+
 pub fn tolerance(amount: impl Into<Tolerance>) -> Tolerance {
     amount.into()
 }

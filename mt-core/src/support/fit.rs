@@ -22,10 +22,23 @@ pub fn argument<H, P, W>() -> Argument<H, P, W> {
     Argument(PhantomData)
 }
 
-/// An argument that is passed as written.
+impl<P> Argument<(), P, Moved> {
+    #[inline(always)]
+    pub fn as_written(self) -> Hole<P> {
+        hole()
+    }
+}
+
+/// Calls a closure, whose parameters get their types from the arguments.
 #[inline(always)]
-pub fn plain_argument<P>() -> Argument<(), P, Moved> {
-    Argument(PhantomData)
+pub fn apply<A, R>(arguments: A, closure: impl FnOnce(A) -> R) -> R {
+    closure(arguments)
+}
+
+/// Passes on `value`, having run the second argument.
+#[inline(always)]
+pub fn after<T>(value: T, (): ()) -> T {
+    value
 }
 
 impl<H, P, W> Argument<H, P, W> {
@@ -100,6 +113,32 @@ impl Owned {
     }
 }
 
+/// One of our input types, which becomes whatever the parameter's type makes `From` it.
+pub trait Convertible: Clone {}
+
+pub struct Converted<P>(Hole<P>);
+pub struct ConvertedAndLent<U>(Hole<U>);
+
+impl<P> Converted<P> {
+    pub fn value<H: Into<P>>(self, value: H, _: &mut Option<P>) -> P {
+        value.into()
+    }
+
+    pub fn place<H: Into<P> + Clone>(self, place: &H, _: &mut Option<P>) -> P {
+        place.clone().into()
+    }
+}
+
+impl<U> ConvertedAndLent<U> {
+    pub fn value<H: Into<U>>(self, value: H, slot: &mut Option<U>) -> &U {
+        slot.insert(value.into())
+    }
+
+    pub fn place<'a, H: Into<U> + Clone>(self, place: &H, slot: &'a mut Option<U>) -> &'a U {
+        slot.insert(place.clone().into())
+    }
+}
+
 /// A call's result type, and the ways of up to three of its arguments.
 pub struct Yields<R, A, B, C>(PhantomData<fn(R, A, B) -> C>);
 
@@ -154,12 +193,14 @@ macro_rules! take {
 take!(0 A, 1 B, 2 C);
 
 super::level! { levels:
-    Same { [T] &&&&Argument<T, T, Moved> => Moved, Moved; } fn fit;
-    Reference { [T] &&&Argument<T, &T, Lent<T>> => Lent<T>, Lent(hole()); } fn fit;
-    MutableReference { [T] &&&Argument<T, &mut T, LentMut<T>> => LentMut<T>, LentMut(hole()); } fn fit;
-    View { [T: Borrow<U>, U: ?Sized] &&Argument<T, &U, Lent<U>> => Lent<U>, Lent(hole()); } fn fit;
-    MutableView { [T: BorrowMut<U>, U: ?Sized] &&Argument<T, &mut U, LentMut<U>> => LentMut<U>, LentMut(hole()); } fn fit;
-    Copied { [U: ToOwned<Owned = P> + ?Sized, P] &Argument<&U, P, Owned> => Owned, Owned; } fn fit;
+    Same { [T] &&&&&Argument<T, T, Moved> => Moved, Moved; } fn fit;
+    Reference { [T] &&&&Argument<T, &T, Lent<T>> => Lent<T>, Lent(hole()); } fn fit;
+    MutableReference { [T] &&&&Argument<T, &mut T, LentMut<T>> => LentMut<T>, LentMut(hole()); } fn fit;
+    View { [T: Borrow<U>, U: ?Sized] &&&Argument<T, &U, Lent<U>> => Lent<U>, Lent(hole()); } fn fit;
+    MutableView { [T: BorrowMut<U>, U: ?Sized] &&&Argument<T, &mut U, LentMut<U>> => LentMut<U>, LentMut(hole()); } fn fit;
+    Copied { [U: ToOwned<Owned = P> + ?Sized, P] &&Argument<&U, P, Owned> => Owned, Owned; } fn fit;
+    IntoValue { [T: Convertible, P: From<T>] &Argument<T, P, Converted<P>> => Converted<P>, Converted(hole()); } fn fit;
+    IntoReference { [T: Convertible, U: From<T>] &Argument<T, &U, ConvertedAndLent<U>> => ConvertedAndLent<U>, ConvertedAndLent(hole()); } fn fit;
     // Left to the compiler, which coerces it or reports the mismatch.
     AsItIs { [T, P] Argument<T, P, Moved> => Moved, Moved; } fn fit;
 

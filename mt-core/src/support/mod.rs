@@ -29,8 +29,8 @@ pub use crate::generate::{draw, into_gen};
 pub use crate::registry::{Control, Parts, Relation};
 pub use crate::run::harness::test;
 pub use claim::*;
-pub use fit::{argument, plain_argument, yields};
-pub use infer::{Hole, filled, hole, never, pair, ranged};
+pub use fit::{after, apply, argument, yields};
+pub use infer::{Hole, Settled, filled, hole, never, pair, ranged};
 
 /// The traits behind the specialised methods, which generated code imports without names.
 pub mod levels {

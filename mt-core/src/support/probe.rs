@@ -5,8 +5,8 @@ use std::fmt::{self, Debug};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use proptest::arbitrary::{Arbitrary, any};
+use serde::Deserialize;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use super::infer::{Hole, hole};
 use crate::case::evidence::Imprint;
@@ -121,7 +121,7 @@ fn as_provided<T: PartialEq + 'static>(left: &T, right: &T, tolerance: &Toleranc
 }
 
 #[inline(always)]
-fn with_serde<T: Serialize + DeserializeOwned>(places: Option<fn(&T) -> usize>) -> Abilities<T> {
+fn with_serde<T: Serialize + Deserialize<'static>>(places: Option<fn(&T) -> usize>) -> Abilities<T> {
     Abilities { store: Some(store), restore: Some(restore), places }
 }
 
@@ -132,9 +132,9 @@ super::level! { levels:
     NoGenerator { [T] Hole<T> => Missing<T>, Missing(hole()); } fn generator;
 
     // First, so that a type that is not settled yet is taken for a number and not for a graph.
-    Standard { [T: Generate + Serialize + DeserializeOwned] &&&Hole<T> => Abilities<T>, with_serde(None); } fn abilities;
-    WithPlaces { [T: Indexed + Serialize + DeserializeOwned] &&Hole<T> => Abilities<T>, with_serde(Some(T::places)); } fn abilities;
-    WithSerde { [T: Serialize + DeserializeOwned] &Hole<T> => Abilities<T>, with_serde(None); } fn abilities;
+    Standard { [T: Generate + Serialize + Deserialize<'static>] &&&Hole<T> => Abilities<T>, with_serde(None); } fn abilities;
+    WithPlaces { [T: Indexed + Serialize + Deserialize<'static>] &&Hole<T> => Abilities<T>, with_serde(Some(T::places)); } fn abilities;
+    WithSerde { [T: Serialize + Deserialize<'static>] &Hole<T> => Abilities<T>, with_serde(None); } fn abilities;
     NoAbilities { [T] Hole<T> => Abilities<T>, Abilities { store: None, restore: None, places: None }; } fn abilities;
 
     ShowDebug { [T: Debug + ?Sized] &Hole<T> => Show<T>, Show(T::fmt); } fn show;

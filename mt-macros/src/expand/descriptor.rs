@@ -1,0 +1,256 @@
+//! Wraps each body in a descriptor, and that in a `#[test]` or in an element of a suite.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote};
+use syn::ext::IdentExt;
+use syn::{Error, Result};
+
+use super::body::{self, Surroundings};
+use super::usage;
+use crate::lower::code;
+use crate::model::{Applied, Entry, Model, What};
+use crate::options::{Options, Replacement};
+use crate::text::text;
+
+/// One future test.
+struct Descriptor {
+    name: Ident,
+    statement: String,
+    docs: String,
+    binders: String,
+    pack: String,
+    options: Vec<(String, String)>,
+    body: Option<TokenStream>,
+    controls: Vec<TokenStream>,
+    at: Span,
+}
+
+/// The functions that an entry needs, and its descriptors.
+struct Expanded {
+    functions: TokenStream,
+    descriptors: Vec<Descriptor>,
+}
+
+struct Writer<'a> {
+    runtime: &'a TokenStream,
+    /// How the descriptors of a `use` reach its functions.
+    outer: TokenStream,
+    functions: TokenStream,
+    count: usize,
+}
+
+fn options_code(options: &[(String, String)]) -> TokenStream {
+    let (names, values): (Vec<_>, Vec<_>) = options.iter().cloned().unzip();
+    quote!(&[#((#names, #values)),*])
+}
+
+/// The relations of a pack that a `use` keeps: position, description and merged options.
+pub fn kept<'a>(
+    applied: &'a Applied,
+    options: &'a Options,
+) -> impl Iterator<Item = (usize, crate::manifest::Relation)> + 'a {
+    let relations = applied.manifest.relations.iter().cloned().enumerate();
+    relations.filter(|(_, relation)| options.skip.iter().all(|skipped| *skipped != relation.name)).map(
+        |(position, mut relation)| {
+            relation.options.extend(options.values.iter().cloned());
+            for generator in &applied.used.generators {
+                relation.binders += &format!("; {}", text(&generator.tokens));
+            }
+            (position, relation)
+        },
+    )
+}
+
+impl Writer<'_> {
+    fn function(&mut self, entry: &Entry, which: &TokenStream, code: &TokenStream) -> TokenStream {
+        self.count += 1;
+        let (runtime, outer, at) = (self.runtime, &self.outer, entry.name.span());
+        let name = format_ident!("__mt_{}_{}", entry.name.unraw(), self.count, span = Span::call_site().located_at(at));
+        let lints = entry.options.passed.iter().filter(|attribute| attribute.path().is_ident("allow"));
+        let cfg = &entry.options.cfg;
+        self.functions.extend(code!(at => #(#cfg)* #(#lints)* fn #name(case: &#runtime::Case #which) { use #runtime::{self as __mt, levels::*}; #code }));
+        quote!(#outer #name)
+    }
+
+    /// The name, options and body of each relation of an entry.
+    fn bodies(&mut self, entry: &Entry, replacement: Option<&Replacement>) -> Result<Vec<Descriptor>> {
+        let (options, at) = (&entry.options, entry.name.span());
+        Ok(match &entry.what {
+            What::Relation(relation) => {
+                let body = body::of(relation, options, replacement, &Surroundings::default())?;
+                let (binders, body) = (body::describe(&body.inputs), Some(self.function(entry, &quote!(), &body.code)));
+                let (name, statement, docs, options) =
+                    (entry.name.clone(), relation.text.clone(), options.docs.clone(), options.values.clone());
+                vec![Descriptor {
+                    name,
+                    statement,
+                    docs,
+                    binders,
+                    pack: String::new(),
+                    options,
+                    body,
+                    controls: Vec::new(),
+                    at,
+                }]
+            }
+            What::Use(applied) => {
+                let code = usage::of(applied, options, replacement, &Surroundings::default())?;
+                let (function, at) = (self.function(entry, &code!(at => , which: usize), &code), applied.used.span);
+                let arguments = Vec::from_iter(
+                    applied
+                        .manifest
+                        .parameters
+                        .iter()
+                        .zip(&applied.values)
+                        .map(|(parameter, value)| format!("{} = {}", parameter.name, text(value))),
+                );
+                let descriptor = |(position, relation): (usize, crate::manifest::Relation)| Descriptor {
+                    name: Ident::new(&relation.name, Span::call_site().located_at(at)),
+                    statement: relation.statement,
+                    docs: relation.docs,
+                    binders: format!("{}; {}", relation.binders, arguments.join(", ")),
+                    pack: text(&applied.used.path),
+                    options: relation.options,
+                    body: Some(code!(at => |case| #function(case, #position))),
+                    controls: Vec::new(),
+                    at,
+                };
+                kept(applied, options).map(descriptor).collect()
+            }
+            What::Control(..) => Vec::new(),
+        })
+    }
+
+    fn control(&mut self, replacement: &Replacement, members: &[Entry]) -> Result<TokenStream> {
+        let mut attempts = Vec::new();
+        for member in members.iter().filter(|member| member.what.calls(replacement)) {
+            for Descriptor { name, options, body, .. } in self.bodies(member, Some(replacement))? {
+                let (name, options, cfg) = (name.to_string(), options_code(&options), &member.options.cfg);
+                attempts.push(quote!(#(#cfg)* (#name, #options, #body)));
+            }
+        }
+        let (runtime, replacement) = (self.runtime, replacement.text());
+        Ok(quote!(#runtime::Control { replacement: #replacement, attempts: &[#(#attempts),*] }))
+    }
+
+    /// The test that stands for a `catches` over several relations.
+    fn control_test(
+        &mut self,
+        name: Ident,
+        replacement: &Replacement,
+        entry: &Entry,
+        members: &[Entry],
+    ) -> Result<Descriptor> {
+        let (statement, controls, at) =
+            (format!("catches({})", replacement.text()), vec![self.control(replacement, members)?], name.span());
+        let (docs, binders, pack) = Default::default();
+        Ok(Descriptor {
+            name,
+            statement,
+            docs,
+            binders,
+            pack,
+            options: entry.options.values.clone(),
+            body: None,
+            controls,
+            at,
+        })
+    }
+
+    fn entry(mut self, entry: &Entry, model: &Model) -> Result<Expanded> {
+        let (mut descriptors, itself) = (self.bodies(entry, None)?, std::slice::from_ref(entry));
+        if let What::Control(replacement, members) = &entry.what {
+            descriptors.push(self.control_test(
+                entry.name.clone(),
+                replacement,
+                entry,
+                &model.entries[members.clone()],
+            )?);
+        }
+        for replacement @ Replacement { target, with } in &entry.options.catches {
+            if let What::Use(applied) = &entry.what {
+                let name = Ident::new(
+                    &crate::naming::from_text(quote!(catches #target as #with)),
+                    Span::call_site().located_at(applied.used.span),
+                );
+                descriptors.push(Descriptor {
+                    pack: text(&applied.used.path),
+                    ..self.control_test(name, replacement, entry, itself)?
+                });
+            } else {
+                descriptors[0].controls.push(self.control(replacement, itself)?);
+                descriptors[0].options.push(("catches".into(), replacement.text()));
+            }
+        }
+        Ok(Expanded { functions: self.functions, descriptors })
+    }
+}
+
+impl Descriptor {
+    /// `module` is the part of its path that `module_path!` does not give.
+    fn code(&self, runtime: &TokenStream, module: &str) -> TokenStream {
+        let Self { statement, docs, binders, pack, controls, at, .. } = self;
+        let (path, options) = (format!("::{module}{}\0", self.name), options_code(&self.options));
+        let body = self.body.as_ref().map_or_else(|| quote!(#runtime::None), |body| quote!(#runtime::Some(#body)));
+        let (file, line) = (at.file(), at.start().line as u32);
+        quote!(#runtime::Relation(#runtime::Parts {
+            id: ::core::concat!("\0metamorphic-relation:", ::core::module_path!(), #path, ::core::env!("CARGO_PKG_NAME"), "\0", ::core::env!("CARGO_MANIFEST_DIR")),
+            statement: #statement, docs: #docs, binders: #binders, pack: #pack, file: #file, line: #line,
+            options: #options, body: #body, controls: &[#(#controls),*],
+        }))
+    }
+
+    fn test(&self, runtime: &TokenStream, attributes: &[&syn::Attribute], functions: &TokenStream) -> TokenStream {
+        let is_set = |flag: &str| {
+            self.options.iter().rev().find(|(name, _)| name == flag).is_some_and(|(_, value)| value == "true")
+        };
+        let ignored = (is_set("live") || is_set("ignore"))
+            && !attributes.iter().any(|attribute| attribute.path().is_ident("ignore"));
+        let reason = if is_set("live") { "live: run it with `cargo test -- --ignored`" } else { "ignored by its pack" };
+        let ignore = ignored.then(|| quote!(#[ignore = #reason]));
+        let (name, descriptor) = (&self.name, self.code(runtime, ""));
+        code!(self.at => #(#attributes)* #ignore #[::core::prelude::v1::test] fn #name() {
+            #functions
+            const __MT_RELATION: #runtime::Relation = #descriptor;
+            #runtime::submit! { __MT_RELATION }
+            #runtime::test(&__MT_RELATION);
+        })
+    }
+}
+
+fn each_entry(
+    model: &Model,
+    runtime: &TokenStream,
+    errors: &mut Vec<Error>,
+    outer: &TokenStream,
+    write: impl Fn(&Entry, Expanded) -> TokenStream,
+) -> Vec<TokenStream> {
+    let one = |entry: &Entry| {
+        let outer = if matches!(entry.what, What::Use(_)) { outer.clone() } else { TokenStream::new() };
+        let expanded = Writer { runtime, outer, functions: TokenStream::new(), count: 0 }.entry(entry, model);
+        expanded.map(|expanded| write(entry, expanded)).map_err(|error| errors.push(error)).unwrap_or_default()
+    };
+    model.entries.iter().map(one).collect()
+}
+
+pub fn tests(model: &Model, runtime: &TokenStream, errors: &mut Vec<Error>) -> Vec<TokenStream> {
+    each_entry(model, runtime, errors, &quote!(super::), |entry, Expanded { functions, descriptors }| {
+        let (name, cfg, mut attributes) = (&entry.name, &entry.options.cfg, Vec::from_iter(&entry.options.passed));
+        if !matches!(entry.what, What::Use(_)) {
+            let test = descriptors[0].test(runtime, &attributes, &functions);
+            return quote!(#(#cfg)* #test);
+        }
+        attributes.retain(|attribute| !attribute.path().is_ident("doc"));
+        let tests = descriptors.iter().map(|descriptor| descriptor.test(runtime, &attributes, &TokenStream::new()));
+        quote!(#functions #(#cfg)* mod #name { #(#tests)* })
+    })
+}
+
+pub fn suite(model: &Model, runtime: &TokenStream, errors: &mut Vec<Error>) -> Vec<TokenStream> {
+    each_entry(model, runtime, errors, &TokenStream::new(), |entry, Expanded { functions, descriptors }| {
+        let module = if matches!(entry.what, What::Use(_)) { format!("{}::", entry.name) } else { String::new() };
+        let (cfg, descriptors) =
+            (&entry.options.cfg, descriptors.iter().map(|descriptor| descriptor.code(runtime, &module)));
+        code!(Span::call_site() => #(#cfg)* { #functions #(relations.push(const { #descriptors });)* })
+    })
+}

@@ -1,0 +1,157 @@
+//! The code of a `use`: adapt each argument to the pack's signature, and run one of its relations.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{Error, Expr, Pat, Result};
+
+use super::body::{Surroundings, is_range, opening, owned};
+use crate::lower::{Context, Lower, code, input_hole, private};
+use crate::manifest::Parameter;
+use crate::model::Applied;
+use crate::options::{Options, Replacement};
+use crate::roles::bare;
+use crate::text::first_span;
+
+/// The hole for one of the types that the pack lists.
+fn listed(position: usize, at: proc_macro2::Span) -> TokenStream {
+    let index = syn::Index::from(position);
+    code!(at => types.#index)
+}
+
+/// Expects `case`, and the position of the relation in `which`.
+pub fn of(
+    applied: &Applied,
+    options: &Options,
+    replacement: Option<&Replacement>,
+    around: &Surroundings,
+) -> Result<TokenStream> {
+    let (Applied { used, manifest, values }, at) = (applied, applied.used.span);
+    let mut path = used.path.clone();
+    let mut generics = match path.segments.last_mut().map(|last| std::mem::take(&mut last.arguments)) {
+        Some(syn::PathArguments::AngleBracketed(list)) if list.args.len() > manifest.generics => {
+            return Err(Error::new_spanned(
+                list,
+                format!("too many types; this pack takes at most {}", manifest.generics),
+            ));
+        }
+        Some(syn::PathArguments::AngleBracketed(list)) => list.args.iter().map(ToTokens::to_token_stream).collect(),
+        _ => Vec::new(),
+    };
+    generics.resize(manifest.generics, quote!(_));
+    let context = Context { inputs: around.values.clone(), replacement: replacement.cloned(), ..Context::default() };
+    let (mut setup, mut late) = (TokenStream::new(), TokenStream::new());
+    for generator in &used.generators {
+        let (name, at) = (generator.name.to_string(), generator.name.span());
+        let position = manifest.inputs.iter().find(|input| input.name == name).and_then(|input| input.ty.first());
+        let hole = position.map_or_else(|| code!(at => __mt::hole()), |&position| listed(position, at));
+        setup.extend(
+            generator
+                .ty
+                .as_ref()
+                .map(owned)
+                .filter(|_| position.is_some())
+                .map(|ty| code!(at => #hole.same(__mt::hole::<#ty>());)),
+        );
+        if let Some(strategy) = &generator.strategy {
+            let at = first_span(strategy);
+            let build = Lower::new(context.clone(), strategy).strategy(strategy, |built| match is_range(strategy) {
+                true => code!(at => __mt::into_gen(__mt::ranged(#hole, #built))),
+                false => code!(at => __mt::into_gen(#built)),
+            });
+            setup.extend(code!(at => case.replace(#name, #hole, &|| { #build });));
+        }
+    }
+    let mut adapters = Vec::new();
+    for (position, (parameter, value)) in manifest.parameters.iter().zip(values).enumerate() {
+        let value = replacement
+            .filter(|replacement| applied.is_replaced(position, replacement))
+            .map_or(value, |replacement| &replacement.with);
+        let counted =
+            options.get("max_calls").map(|_| &parameter.name).map(|name| code!(at => __mt::count_call(#name);));
+        adapters.push(adapter(parameter, value, context.clone(), counted.as_ref(), &mut setup)?);
+    }
+    // An input that no longer matters needs no generator, so a use that skips is not held to it.
+    for input in
+        manifest.inputs.iter().filter(|input| input.needs_generator && !around.in_pack && options.skip.is_empty())
+    {
+        if used.generators.iter().all(|generator| generator.name != input.name || generator.strategy.is_none()) {
+            late.extend(
+                input
+                    .ty
+                    .iter()
+                    .map(|&position| listed(position, at))
+                    .map(|hole| code!(at => (&&&&#hole).generator().required(#hole);)),
+            );
+        }
+    }
+    for hole in manifest.provided.iter().filter(|_| !around.in_pack).map(|&position| listed(position, at)) {
+        late.extend(code!(at =>
+            case.provide((&&&&#hole).generator().optional());
+            case.provide((&&#hole).approx_if_any());
+            case.provide_abilities((&&&&#hole).abilities());
+        ));
+    }
+    let opening = opening(options, &quote!(#(#values)*));
+    Ok(code!(at =>
+        #opening
+        let types = #path::types::<#(#generics),*>();
+        #setup
+        #path::run(case, which, types, #(#adapters,)* &|| { #late });
+    ))
+}
+
+/// A closure with the pack's signature. Code that settles the pack's types is added to `setup`.
+fn adapter(
+    parameter: &Parameter,
+    value: &Expr,
+    mut context: Context,
+    counted: Option<&TokenStream>,
+    setup: &mut TokenStream,
+) -> Result<TokenStream> {
+    let at = first_span(value);
+    if !parameter.is_function {
+        let (preamble, value) = Lower::new(context, value).declaring(|lower| lower.value(value));
+        return Ok(code!(at => &|| { #preamble #value }));
+    }
+    let wrong = |what: &str| {
+        Error::new_spanned(value, format!("`{}` must be {what}: `{}`", parameter.name, parameter.signature))
+    };
+    let untyped = match bare(value) {
+        Expr::Closure(closure) if closure.inputs.len() != parameter.takes.len() => {
+            return Err(wrong(&format!("a closure of {} parameter(s)", parameter.takes.len())));
+        }
+        Expr::Closure(closure) => {
+            Some(closure).filter(|closure| closure.inputs.iter().all(|input| !matches!(input, Pat::Type(_))))
+        }
+        Expr::Lit(_) | Expr::Array(_) | Expr::Tuple(_) | Expr::Range(_) => {
+            return Err(wrong("a function or a closure"));
+        }
+        _ => None,
+    };
+    let generated = |position| private(&format!("parameter{position}"), at);
+    let names = Vec::<Ident>::from_iter((0..parameter.takes.len()).map(|position| {
+        match untyped.map(|closure| &closure.inputs[position]) {
+            Some(Pat::Ident(pattern)) => pattern.ident.clone(),
+            _ => generated(position),
+        }
+    }));
+    context.untyped.clone_from(&names);
+    let mut lower = Lower::new(context, value);
+    let (preamble, (parameters, body)) = lower.declaring(|lower| match untyped {
+        Some(closure) => lower.untyped_adapter(closure),
+        None => (quote!(#(#names),*), lower.adapter(value, &names)),
+    });
+    let (holes, types) = (names.iter().map(input_hole), parameter.takes.iter().map(|&position| listed(position, at)));
+    // The holes are declared twice: once to settle the types, and once inside the closure, where
+    // their lifetimes may be those of its parameters.
+    let (calls, hints) = (lower.inference.calls(), lower.inference.hints(|_| true));
+    let links = quote!(#(let #holes = #types;)*);
+    let alone = lower.inference.calls_alone();
+    setup.extend(code!(at => if false { #links #alone #hints }));
+    let result = if parameter.returns_reference {
+        code!(at => output)
+    } else {
+        code!(at => (&&&__mt::Hole::of(&output)).owner()(output))
+    };
+    Ok(code!(at => &|#parameters| { #counted #calls #preamble let result = match #body { output => #result }; result }))
+}

@@ -1,0 +1,121 @@
+//! Collects what a statement says about the types of its inputs.
+
+use proc_macro2::{Ident, TokenStream};
+use syn::{Expr, UnOp};
+
+use super::{Lower, code, input_hole};
+use crate::roles::{bare, is_comparison, name_of, undressed};
+use crate::text::{text, words};
+
+/// How sure a hint is. A hint has no effect on a type that a surer one has settled.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Strength {
+    Argument,
+    Arithmetic,
+    Sibling,
+    Transformed,
+}
+
+struct Hint {
+    strength: Strength,
+    input: Ident,
+    code: TokenStream,
+}
+
+#[derive(Default)]
+pub struct Inference {
+    /// Declarations of holes, and dead calls that settle them.
+    pub(super) calls: Vec<TokenStream>,
+    /// The text of each of those calls, and the hole for its result.
+    pub(super) results: Vec<(String, Ident)>,
+    pub(super) arguments: Vec<Ident>,
+    hints: Vec<Hint>,
+    /// Inputs that a method is called on, which needs a type and not just "some number".
+    pub receivers: Vec<Ident>,
+    /// Arithmetic on inputs alone, to be checked before any call can panic.
+    pub overflow_checks: Vec<TokenStream>,
+}
+
+impl Inference {
+    pub fn calls(&self) -> TokenStream {
+        self.calls.iter().cloned().collect()
+    }
+
+    /// The dead calls on their own, with no real call after them to settle the rest.
+    pub fn calls_alone(&self) -> TokenStream {
+        let (calls, arguments) = (&self.calls, &self.arguments);
+        quote::quote!(#(#calls)* #(#arguments.as_written();)*)
+    }
+
+    pub fn hints(&self, for_input: impl Fn(&Ident) -> bool) -> TokenStream {
+        let mut hints = Vec::from_iter(self.hints.iter().filter(|hint| for_input(&hint.input)));
+        hints.sort_by_key(|hint| hint.strength);
+        hints.into_iter().map(|hint| hint.code.clone()).collect()
+    }
+}
+
+/// The operands of an arithmetic expression, or else the expression itself.
+fn terms(expression: &Expr) -> Vec<&Expr> {
+    match undressed(expression) {
+        Expr::Binary(pair) if !is_comparison(&pair.op) => [terms(&pair.left), terms(&pair.right)].concat(),
+        Expr::Unary(unary) if !matches!(unary.op, UnOp::Deref(_)) => terms(&unary.expr),
+        other => vec![other],
+    }
+}
+
+impl Lower {
+    pub(super) fn mentions_untyped(&self, tokens: &impl quote::ToTokens) -> bool {
+        !self.context.untyped.is_empty() && words(tokens).iter().any(|word| self.context.untyped.contains(word))
+    }
+
+    fn untyped<'a>(&self, expression: &'a Expr) -> Option<&'a Ident> {
+        name_of(undressed(expression))
+            .filter(|name| self.context.untyped.contains(name) && (self.is_input(name) || !self.context.notes))
+    }
+
+    fn hint(&mut self, strength: Strength, expression: &Expr, other: &TokenStream) {
+        let Some(name) = self.untyped(expression) else { return };
+        let (hole, at) = (input_hole(name), name.span());
+        // A written `&` rules out the level that passes by value.
+        let levels =
+            if matches!(bare(expression), Expr::Reference(_)) { code!(at => &&&&) } else { code!(at => &&&&&) };
+        self.inference.hints.push(Hint {
+            strength,
+            input: name.clone(),
+            code: code!(at => (#levels __mt::pair(#hole, #other)).hint();),
+        });
+    }
+
+    pub(super) fn hint_argument(&mut self, argument: &Expr, parameter: &TokenStream) {
+        match undressed(argument) {
+            Expr::Path(_) => self.hint(Strength::Argument, argument, parameter),
+            // A generic transformation is taken to keep its first argument's type.
+            Expr::Call(call) => {
+                let mut first = call.args.first();
+                while let Some(Expr::Call(inner)) = first.map(undressed) {
+                    first = inner.args.first();
+                }
+                first.into_iter().for_each(|first| self.hint(Strength::Transformed, undressed(first), parameter));
+            }
+            other => terms(other).into_iter().for_each(|term| self.hint(Strength::Arithmetic, term, parameter)),
+        }
+    }
+
+    /// The two sides of an operator most likely have one type.
+    pub(super) fn hint_siblings(&mut self, left: &Expr, right: &Expr) {
+        if self.context.untyped.is_empty() {
+            return;
+        }
+        for (side, other) in [(left, right), (right, left)] {
+            let holes = terms(other).into_iter().filter_map(|term| match name_of(term) {
+                Some(name) => (self.context.notes && self.is_input(name)).then(|| input_hole(name)),
+                None => {
+                    self.inference.results.iter().find(|(call, _)| *call == text(term)).map(|(_, hole)| hole.clone())
+                }
+            });
+            for hole in Vec::from_iter(holes) {
+                terms(side).into_iter().for_each(|term| self.hint(Strength::Sibling, term, &quote::quote!(#hole)));
+            }
+        }
+    }
+}

@@ -1,0 +1,366 @@
+//! Checks a syntax tree and flattens it: each relation with its inputs, options and name.
+
+use std::collections::{HashMap, HashSet};
+
+use proc_macro2::{Ident, Span};
+use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
+use syn::{Error, Expr, Result, Stmt};
+
+use crate::manifest::Manifest;
+use crate::options::{Options, Replacement, suggest};
+use crate::syntax::{Binder, Item, Kind, Statement, Use};
+use crate::text::{text, words};
+use crate::{naming, roles};
+
+#[derive(Default)]
+pub struct Model {
+    pub entries: Vec<Entry>,
+}
+
+pub struct Entry {
+    pub name: Ident,
+    pub is_named: bool,
+    pub options: Options,
+    pub what: What,
+}
+
+pub enum What {
+    Relation(Box<Relation>),
+    Use(Box<Applied>),
+    /// A group's `catches`, over the entries in this range.
+    Control(Box<Replacement>, std::ops::Range<usize>),
+}
+
+#[derive(Clone)]
+pub struct Relation {
+    pub statement: Statement,
+    pub text: String,
+    /// `None` outside a `for`, where free names are inputs.
+    pub binders: Option<Vec<Binder>>,
+}
+
+/// A `use`, with its arguments in the pack's order.
+pub struct Applied {
+    pub used: Use,
+    pub values: Vec<Expr>,
+    /// Empty until the pack's macro has been asked.
+    pub manifest: Manifest,
+}
+
+#[derive(Clone, Default)]
+struct Scope {
+    options: Options,
+    binders: Option<Vec<Binder>>,
+    labels: Vec<Stmt>,
+}
+
+struct Checker<'a> {
+    model: Model,
+    manifests: std::slice::Iter<'a, Manifest>,
+    errors: &'a mut Vec<Error>,
+}
+
+/// `manifests` has one for each `use`, or none at all if only names are to be checked.
+pub fn check(items: &[Item], options: Options, manifests: &[Manifest], errors: &mut Vec<Error>) -> Model {
+    let mut checker = Checker { model: Model::default(), manifests: manifests.iter(), errors };
+    checker.items(items, &Scope { options, ..Scope::default() });
+    checker.model
+}
+
+/// `classify("label", …)` or `cover(0.1, "label", …)` on its own, which applies to its block.
+fn as_label(item: &Item) -> Option<Stmt> {
+    let Kind::Relation(statement) = &item.kind else { return None };
+    let Expr::Call(call) = &statement.claim else { return None };
+    let label = match text(&call.func).rsplit("::").next()? {
+        "classify" if call.args.len() == 2 => &call.args[0],
+        "cover" if call.args.len() == 3 => &call.args[1],
+        _ => return None,
+    };
+    (item.name.is_none() && matches!(label, Expr::Lit(_)))
+        .then(|| Stmt::Expr(statement.claim.clone(), Some(Default::default())))
+}
+
+impl Checker<'_> {
+    fn items(&mut self, items: &[Item], outer: &Scope) {
+        let mut scope = outer.clone();
+        scope.labels.extend(items.iter().filter_map(as_label));
+        if let Some(label) = items.iter().find(|item| as_label(item).is_some())
+            && items.iter().all(|item| as_label(item).is_some() || matches!(item.kind, Kind::Use(_)))
+        {
+            self.errors.push(Error::new_spanned(
+                &label.tokens,
+                "this labels the relations written beside it, and there are none; add one",
+            ));
+        }
+        for item in items.iter().filter(|item| as_label(item).is_none()) {
+            let mut manifests = self.manifests.clone();
+            if let Err(error) = self.item(item, &scope) {
+                self.errors.push(error);
+                manifests.by_ref().take(crate::syntax::uses(std::slice::from_ref(item)).len()).for_each(drop);
+                self.manifests = manifests;
+            }
+        }
+    }
+
+    fn push(&mut self, item: &Item, unnamed: String, span: Span, options: Options, what: What) {
+        let name = item.name.clone().unwrap_or_else(|| Ident::new(&unnamed, Span::call_site().located_at(span)));
+        self.model.entries.push(Entry { name, is_named: item.name.is_some(), options, what });
+    }
+
+    fn item(&mut self, item: &Item, scope: &Scope) -> Result<()> {
+        let options = scope.options.with(&item.attributes)?;
+        if let (Some(skipped), false) = (options.skip.first(), matches!(item.kind, Kind::Use(_))) {
+            return Err(Error::new(
+                skipped.span(),
+                "`skip` leaves out a relation of a pack, so it goes on a `use`; here, use `#[ignore]`",
+            ));
+        }
+        match &item.kind {
+            Kind::Relation(written) => {
+                let mut statement = Statement::clone(written);
+                statement.steps.splice(..0, scope.labels.iter().cloned());
+                let what = What::Relation(Box::new(Relation {
+                    statement,
+                    text: text(&written.tokens),
+                    binders: scope.binders.clone(),
+                }));
+                options.catches.iter().try_for_each(|replacement| replaces_something(replacement, [&what]))?;
+                self.push(item, naming::from_text(written.tokens.clone()), written.span, options, what);
+            }
+            Kind::Use(used) => {
+                let manifest = self.manifests.next();
+                let mut applied =
+                    Applied { used: used.clone(), values: Vec::new(), manifest: manifest.cloned().unwrap_or_default() };
+                if manifest.is_some() {
+                    applied.bind(&options, scope.binders.as_deref().unwrap_or_default())?;
+                }
+                let what = What::Use(Box::new(applied));
+                options
+                    .catches
+                    .iter()
+                    .filter(|_| manifest.is_some())
+                    .try_for_each(|replacement| replaces_something(replacement, [&what]))?;
+                let (pack, values) = (
+                    used.path.segments.last().map(|last| &last.ident),
+                    used.arguments.iter().map(|argument| &argument.value),
+                );
+                self.push(item, naming::from_text(quote!(#pack #(#values)*)), used.span, options, what);
+            }
+            Kind::Group { binders, items } => self.group(item, binders, items, Scope { options, ..scope.clone() })?,
+        }
+        Ok(())
+    }
+
+    fn group(&mut self, item: &Item, binders: &[Binder], items: &[Item], mut scope: Scope) -> Result<()> {
+        let all = scope.binders.get_or_insert_default();
+        for binder in binders {
+            if all.iter().any(|earlier| earlier.name == binder.name) {
+                return Err(Error::new(
+                    binder.name.span(),
+                    format!("the input `{}` is declared twice; rename one", binder.name),
+                ));
+            }
+            all.push(binder.clone());
+        }
+        let first = self.model.entries.len();
+        self.items(items, &scope);
+        let members = first..self.model.entries.len();
+        for replacement in &scope.options.catches {
+            match replaces_something(replacement, self.model.entries[members.clone()].iter().map(|entry| &entry.what)) {
+                Ok(()) => {
+                    let (target, with) = (&replacement.target, &replacement.with);
+                    let (name, what) = (
+                        naming::from_text(quote!(catches #target as #with)),
+                        What::Control(Box::new(replacement.clone()), members.clone()),
+                    );
+                    self.push(
+                        item,
+                        name,
+                        crate::text::first_span(target),
+                        Options { catches: Vec::new(), ..scope.options.clone() },
+                        what,
+                    );
+                }
+                Err(error) => self.errors.push(error),
+            }
+        }
+        Ok(())
+    }
+}
+
+fn replaces_something<'a>(replacement: &Replacement, among: impl IntoIterator<Item = &'a What>) -> Result<()> {
+    if among.into_iter().any(|what| what.calls(replacement)) {
+        return Ok(());
+    }
+    let message = format!(
+        "nothing here calls `{}`, so there is nothing to replace; name the function as the statement spells it",
+        text(&replacement.target)
+    );
+    Err(Error::new_spanned(&replacement.target, message))
+}
+
+impl What {
+    pub fn calls(&self, replacement: &Replacement) -> bool {
+        match self {
+            Self::Relation(relation) => {
+                roles::paths(&relation.statement).iter().any(|(path, _)| roles::is_target(path, replacement))
+            }
+            Self::Use(applied) => {
+                applied.manifest.relations.is_empty()
+                    || (0..applied.values.len())
+                        .any(|at| applied.is_replaced(at, replacement) || applied.calls(at, replacement))
+            }
+            Self::Control(..) => false,
+        }
+    }
+
+    fn identity(&self) -> String {
+        match self {
+            Self::Relation(relation) => {
+                relation.text.clone()
+                    + &String::from_iter(relation.binders.iter().flatten().map(|binder| text(&binder.tokens)))
+            }
+            Self::Use(applied) => {
+                let (Use { path, arguments, generators, .. }, mut tokens) =
+                    (&applied.used, proc_macro2::TokenStream::new());
+                path.to_tokens(&mut tokens);
+                arguments.iter().for_each(|argument| argument.value.to_tokens(&mut tokens));
+                generators.iter().for_each(|generator| generator.tokens.to_tokens(&mut tokens));
+                text(&tokens)
+            }
+            Self::Control(..) => String::new(),
+        }
+    }
+}
+
+impl Applied {
+    /// Whether `replacement` stands for the whole argument, by the pack's name for it.
+    pub fn is_replaced(&self, position: usize, replacement: &Replacement) -> bool {
+        !self.calls(position, replacement) && replacement.target.is_ident(&self.manifest.parameters[position].name)
+    }
+
+    fn calls(&self, position: usize, replacement: &Replacement) -> bool {
+        roles::paths_in(&self.values[position]).iter().any(|(path, _)| roles::is_target(path, replacement))
+    }
+
+    fn bind(&mut self, options: &Options, binders: &[Binder]) -> Result<()> {
+        let Self { used, manifest, .. } = self;
+        let names = Vec::from_iter(manifest.parameters.iter().map(|parameter| parameter.name.as_str()));
+        let signature = Vec::from_iter(
+            manifest.parameters.iter().map(|parameter| format!("{}: {}", parameter.name, parameter.signature)),
+        )
+        .join(", ");
+        let mut values = vec![None; names.len()];
+        for (position, argument) in used.arguments.iter().enumerate() {
+            let at = match &argument.name {
+                Some(name) => names.iter().position(|known| name == known).ok_or_else(|| {
+                    Error::new(
+                        name.span(),
+                        format!("this pack has no parameter `{name}`; {}", suggest(&name.to_string(), &names)),
+                    )
+                })?,
+                None if position < names.len() => position,
+                None => {
+                    return Err(Error::new_spanned(
+                        &argument.value,
+                        format!("too many arguments; this pack takes `({signature})`"),
+                    ));
+                }
+            };
+            if values[at].replace(argument.value.clone()).is_some() {
+                return Err(Error::new_spanned(&argument.value, format!("`{}` is given twice; remove one", names[at])));
+            }
+        }
+        let missing = |at: usize| {
+            Error::new(used.span, format!("missing the argument `{}`; this pack takes `({signature})`", names[at]))
+        };
+        self.values = values
+            .into_iter()
+            .enumerate()
+            .map(|(at, value)| value.ok_or_else(|| missing(at)))
+            .collect::<Result<_>>()?;
+        let inputs = Vec::from_iter(manifest.inputs.iter().map(|input| input.name.as_str()));
+        let relations = Vec::from_iter(manifest.relations.iter().map(|relation| relation.name.as_str()));
+        let generators = used.generators.iter().map(|generator| (&generator.name, "input", &inputs));
+        for (name, kind, known) in generators.chain(options.skip.iter().map(|name| (name, "relation", &relations))) {
+            if !known.iter().any(|known| name == known) {
+                return Err(Error::new(
+                    name.span(),
+                    format!("this pack has no {kind} `{name}`; {}", suggest(&name.to_string(), known)),
+                ));
+            }
+        }
+        if relations.iter().all(|relation| options.skip.iter().any(|skipped| skipped == relation)) {
+            return Err(Error::new(
+                used.span,
+                "every relation of this pack is skipped, so it checks nothing; remove the `use`",
+            ));
+        }
+        let inherited = binders.iter().filter(|binder| inputs.iter().any(|input| binder.name == input));
+        let inherited = Vec::from_iter(
+            inherited.filter(|binder| used.generators.iter().all(|own| own.name != binder.name)).cloned(),
+        );
+        used.generators.extend(inherited);
+        Ok(())
+    }
+}
+
+impl Model {
+    /// Makes the names of unnamed entries distinct, and gives the positions of those that clash.
+    pub fn settle_names(&mut self, hides_functions: bool, errors: &mut Vec<Error>) -> HashSet<usize> {
+        let mut counts = HashMap::<String, usize>::new();
+        self.entries.iter().for_each(|entry| *counts.entry(entry.name.to_string()).or_default() += 1);
+        let identities = Vec::from_iter(self.entries.iter().map(|entry| entry.what.identity()));
+        let mut called = HashSet::new();
+        for entry in &mut self.entries.iter().filter(|_| hides_functions) {
+            match &entry.what {
+                What::Relation(relation) => called.extend(
+                    roles::paths(&relation.statement)
+                        .into_iter()
+                        .filter(|(_, is_called)| *is_called)
+                        .map(|(path, _)| path),
+                ),
+                What::Use(applied) => {
+                    called.extend(applied.used.arguments.iter().map(|argument| text(&argument.value)))
+                }
+                What::Control(..) => {}
+            }
+        }
+        let (mut seen, mut clashes) = (HashSet::new(), HashSet::new());
+        for (position, entry) in self.entries.iter_mut().enumerate() {
+            if !entry.is_named && counts[&entry.name.to_string()] > 1 {
+                let members =
+                    if let What::Control(_, members) = &entry.what { members.clone() } else { position..position + 1 };
+                let difference = format!("{}{:?}", identities[members].concat(), entry.options.values);
+                entry.name = Ident::new(&naming::with_hash(&entry.name.to_string(), &difference), entry.name.span());
+            }
+            let (name, cfg) = (entry.name.unraw().to_string(), &entry.options.cfg);
+            let message = match (seen.insert((name.clone(), text(&quote!(#(#cfg)*)))), entry.is_named) {
+                (false, true) => format!("the name `{name}` is used twice; rename one"),
+                (false, false) => "this is written twice; remove one, or name them".into(),
+                _ if called.contains(&name) && matches!(entry.what, What::Relation(_)) => {
+                    format!("a test named `{name}` would hide the function `{name}`; choose another name")
+                }
+                _ => continue,
+            };
+            errors.push(Error::new(entry.name.span(), message));
+            clashes.insert(position);
+        }
+        clashes
+    }
+}
+
+impl Relation {
+    /// The binders that the statement needs, directly or through another's strategy.
+    pub fn needed(&self, used: &[Ident]) -> Vec<Binder> {
+        let (mut wanted, mut needed) = (used.to_vec(), Vec::new());
+        for binder in self.binders.iter().flatten().rev() {
+            if wanted.contains(&binder.name) {
+                wanted.extend(words(&binder.strategy));
+                needed.insert(0, binder.clone());
+            }
+        }
+        needed
+    }
+}

@@ -1,0 +1,200 @@
+//! Tokens to syntax tree. An item that does not parse is reported and skipped, so that the
+//! others still expand.
+
+mod pack;
+mod statement;
+
+use proc_macro2::{Delimiter, Group, Ident, Spacing, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::parse::{ParseStream, Parser};
+use syn::{Attribute, Error, Expr, Result, Token};
+
+use crate::syntax::{Argument, Binder, Item, Kind, Use};
+pub use pack::packs;
+
+fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {
+    matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == wanted)
+}
+
+fn is_word(token: Option<&TokenTree>, wanted: &str) -> bool {
+    matches!(token, Some(TokenTree::Ident(word)) if word == wanted)
+}
+
+fn braces(token: Option<&TokenTree>) -> Option<&Group> {
+    match token {
+        Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Brace => Some(group),
+        _ => None,
+    }
+}
+
+fn stream(tokens: &[TokenTree]) -> TokenStream {
+    tokens.iter().cloned().collect()
+}
+
+fn attributes_end(tokens: &[TokenTree]) -> usize {
+    2 * tokens
+        .chunks(2)
+        .take_while(|pair| is_punct(pair.first(), '#') && matches!(pair.get(1), Some(TokenTree::Group(_))))
+        .count()
+}
+
+/// The name in `name: …`, but not in `name::…`.
+fn label(tokens: &[TokenTree]) -> Option<&Ident> {
+    match tokens {
+        [TokenTree::Ident(name), TokenTree::Punct(colon), rest @ ..] if colon.as_char() == ':' => {
+            (colon.spacing() == Spacing::Alone || !is_punct(rest.first(), ':')).then_some(name)
+        }
+        _ => None,
+    }
+}
+
+/// The position of the braces that end a `for`, and not those of a macro or a closure in it.
+fn group_body(tokens: &[TokenTree]) -> Option<usize> {
+    (1..tokens.len()).find(|&at| {
+        let goes_on = is_punct(tokens.get(at + 1), ',')
+            || is_punct(tokens.get(at + 1), '.')
+            || is_word(tokens.get(at + 1), "else");
+        braces(tokens.get(at)).is_some()
+            && !is_punct(tokens.get(at - 1), '!')
+            && !goes_on
+            && braces(tokens.get(at + 1)).is_none()
+    })
+}
+
+pub fn items(tokens: TokenStream, errors: &mut Vec<Error>) -> Vec<Item> {
+    let (tokens, mut items) = (Vec::from_iter(tokens), Vec::new());
+    let mut rest = &tokens[..];
+    while !rest.is_empty() {
+        let attributes = attributes_end(rest);
+        let start = attributes + if label(&rest[attributes..]).is_some() { 2 } else { 0 };
+        let body = &rest[start..];
+        let to_semicolon = body.iter().position(|token| is_punct(Some(token), ';')).unwrap_or(body.len());
+        let ends_here =
+            !matches!(body.get(1), Some(TokenTree::Punct(punct)) if !matches!(punct.as_char(), '#' | ';' | '!'));
+        let len = match body.first() {
+            first if is_word(first, "for") => group_body(&body[..to_semicolon]).map_or(to_semicolon, |at| at + 1),
+            first
+                if braces(first).is_some()
+                    && ends_here
+                    && !is_word(body.get(1), "where")
+                    && !is_word(body.get(1), "within") =>
+            {
+                1
+            }
+            _ => to_semicolon,
+        };
+        if start + len > 0 {
+            match item(&rest[..start + len], attributes, start, errors) {
+                Ok(item) => items.push(item),
+                Err(error) => errors.push(error),
+            }
+        }
+        rest = &rest[(start + len).max(1)..];
+    }
+    items
+}
+
+fn item(tokens: &[TokenTree], attributes: usize, start: usize, errors: &mut Vec<Error>) -> Result<Item> {
+    let name = label(&tokens[attributes..]).map(|name| syn::parse2::<Ident>(name.to_token_stream())).transpose()?;
+    let kind = match &tokens[start..] {
+        [] => {
+            return Err(Error::new_spanned(stream(tokens), "expected a relation after this, such as `f(x) == f(-x);`"));
+        }
+        [first, rest @ ..] if is_word(Some(first), "for") => {
+            if let Some(name) = name {
+                return Err(Error::new(name.span(), "a `for` group has no name; name the relations inside it"));
+            }
+            let body = braces(rest.last())
+                .ok_or_else(|| Error::new(first.span(), "a `for` needs a body: `for x: i32 { f(x) == f(-x); }`"))?;
+            if rest.len() == 1 {
+                return Err(Error::new(first.span(), "a `for` needs at least one input: `for x: i32 { … }`"));
+            }
+            let binders = separated(stream(&rest[..rest.len() - 1]), binder)?;
+            if body.stream().is_empty() {
+                return Err(Error::new(
+                    body.span(),
+                    "this `for` has no relations, so it checks nothing; add one or remove it",
+                ));
+            }
+            Kind::Group { binders, items: items(body.stream(), errors) }
+        }
+        [first, rest @ ..] if is_word(Some(first), "use") => Kind::Use(pack_use(first, rest)?),
+        [only] if braces(Some(only)).is_some() && name.is_none() => {
+            return Err(Error::new(only.span(), "a block needs a name: `my_relation: { … }`"));
+        }
+        body => Kind::Relation(Box::new(statement::parse(body)?)),
+    };
+    Ok(Item {
+        attributes: Attribute::parse_outer.parse2(stream(&tokens[..attributes]))?,
+        name,
+        kind,
+        tokens: stream(tokens),
+    })
+}
+
+fn separated<T>(tokens: TokenStream, one: fn(ParseStream<'_>) -> Result<T>) -> Result<Vec<T>> {
+    (|input: ParseStream<'_>| Ok(input.parse_terminated(one, Token![,])?.into_iter().collect())).parse2(tokens)
+}
+
+fn binder(input: ParseStream<'_>) -> Result<Binder> {
+    let name: Ident = input
+        .parse()
+        .map_err(|error| Error::new(error.span(), "expected an input's name, as in `x`, `x: i32` or `x in 0..10`"))?;
+    let mut tokens = name.to_token_stream();
+    let (mut ty, mut strategy) = (None, None);
+    if let Some(colon) = input.parse::<Option<Token![:]>>()? {
+        colon.to_tokens(&mut tokens);
+        ty.insert(input.parse::<syn::Type>()?).to_tokens(&mut tokens);
+    }
+    if input.peek(Token![=]) {
+        return Err(input.error("an input takes its values from a strategy: write `in`, as in `x in 0..10`"));
+    }
+    if let Some(keyword) = input.parse::<Option<Token![in]>>()? {
+        if input.is_empty() {
+            return Err(Error::new(keyword.span, "expected a strategy after `in`, such as `0..10`"));
+        }
+        keyword.to_tokens(&mut tokens);
+        strategy.insert(input.parse::<Expr>()?).to_tokens(&mut tokens);
+    }
+    if input.peek(Token![where]) {
+        return Err(input.error("`where` belongs to a relation: `for a, b { f(a) <= f(b) where a <= b; }`"));
+    }
+    Ok(Binder { name, ty, strategy, tokens })
+}
+
+fn pack_use(keyword: &TokenTree, tokens: &[TokenTree]) -> Result<Use> {
+    let (path, arguments) = match tokens {
+        [path @ .., TokenTree::Group(arguments)]
+            if arguments.delimiter() == Delimiter::Parenthesis && !path.is_empty() =>
+        {
+            (path, arguments)
+        }
+        _ => {
+            let message =
+                "here `use` applies a pack, as in `use packs::sequence::sorting(sort);`; put imports outside the macro";
+            return Err(Error::new(keyword.span(), message));
+        }
+    };
+    let mut used = Use {
+        path: syn::parse2(stream(path))?,
+        arguments: Vec::new(),
+        generators: Vec::new(),
+        span: path[path.len() - 1].span(),
+    };
+    used.span = used.path.segments.last().map_or(used.span, |last| last.ident.span());
+    let parts = separated(arguments.stream(), |input| {
+        if input.peek(syn::Ident) && (input.peek2(Token![in]) || (input.peek2(Token![:]) && !input.peek2(Token![::]))) {
+            return binder(input).map(Err);
+        }
+        let named = input.peek(syn::Ident) && input.peek2(Token![=]) && !input.peek2(Token![==]);
+        let name = if named { Some((input.parse::<Ident>()?, input.parse::<Token![=]>()?).0) } else { None };
+        Ok(Ok(Argument { name, value: input.parse()? }))
+    })?;
+    for part in parts {
+        match part {
+            Ok(argument) => used.arguments.push(argument),
+            Err(generator) => used.generators.push(generator),
+        }
+    }
+    Ok(used)
+}
