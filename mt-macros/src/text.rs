@@ -1,6 +1,6 @@
 //! Tokens as the user wrote them, on one line.
 
-use proc_macro2::{Delimiter, Ident, LineColumn, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, LineColumn, Spacing, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 
 pub fn text(tokens: &impl ToTokens) -> String {
@@ -18,6 +18,12 @@ impl Writer {
     fn stream(&mut self, tokens: TokenStream) {
         for token in tokens {
             let TokenTree::Group(group) = token else {
+                // A path that `macro_rules!` put together has its parts in different places.
+                if self.text.ends_with("::")
+                    || matches!(&token, TokenTree::Punct(colon) if colon.as_char() == ':' && colon.spacing() == Spacing::Joint && self.text.ends_with(char::is_alphanumeric))
+                {
+                    self.end = None;
+                }
                 self.piece(&token.to_string(), token.span());
                 continue;
             };

@@ -5,6 +5,7 @@
 pub mod general;
 pub mod graph;
 pub mod numeric;
+pub mod search;
 pub mod sequence;
 pub mod set;
 
@@ -19,5 +20,5 @@ pub mod packs {
         )*};
     }
 
-    domains!(general graph numeric sequence set);
+    domains!(general graph numeric search sequence set);
 }

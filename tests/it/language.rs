@@ -48,6 +48,10 @@ fn shout(s: String) -> String {
     s.to_ascii_uppercase()
 }
 
+fn words(s: &str) -> usize {
+    s.split_whitespace().count()
+}
+
 fn width(s: impl AsRef<str>) -> usize {
     s.as_ref().chars().count()
 }
@@ -153,6 +157,7 @@ metamorphic! {
     max(x, y) == max(y, x);
     trim(trim(s)) == trim(s);
     shout(trim(s)) == trim(shout(s));
+    words(trim(shout(s))) == words(s);
     push(item, list).len() == list.len() + 1;
     price(a) <= price(b) where a <= b;
     count(map, set) >= map.len();
@@ -230,6 +235,10 @@ metamorphic! {
         sort(xs).contains(&xs[i]);
         shout(word).len() == word.len();
         halve(even * sign) * 2 == even * sign;
+    }
+
+    for bytes in vec(0..9, 1..9) {
+        elements_take_the_parameters_type: encrypt(bytes, 1)[0] == bytes[0] + 1;
     }
 
     for n in 0..100 {

@@ -2,14 +2,15 @@
 
 mod approx;
 mod collections;
+mod elements;
+mod partition;
 mod tolerance;
 
 use std::ops::Not;
 
 pub use approx::{Approx, close};
-pub use collections::{
-    Elements, Partition, disjoint, overlap, prefix, same_elements, same_partition, subsequence, subset, superset,
-};
+pub use collections::{disjoint, overlap, prefix, same_elements, subsequence, subset, superset};
+pub use partition::same_partition;
 pub use tolerance::{Tolerance, rel, ulps};
 
 /// Whether a claim held, and if not, why.

@@ -22,7 +22,7 @@ use crate::case::trial::Plan;
 pub(crate) use order::compare;
 
 /// How many sets of fresh draws are tried on smaller inputs before giving up.
-const REDRAWS: u64 = 4;
+const REDRAWS: u64 = 10;
 
 pub(crate) struct Shrinker {
     search: Rc<Search>,
@@ -93,6 +93,10 @@ impl Search {
                     self.redraw.set(Some(round * REDRAWS + seed));
                     self.remove_parts().await;
                     self.lower_values().await;
+                    self.change_pairs().await;
+                    if self.gains.get() > before {
+                        break;
+                    }
                 }
                 self.redraw.set(None);
             }

@@ -7,7 +7,9 @@ use std::marker::PhantomData;
 use super::infer::{Hole, hole, never};
 
 /// One argument: the type held, the parameter's type, and the way from one to the other.
-pub struct Argument<H, P, W>(PhantomData<fn(H, P) -> W>);
+///
+/// It is covariant, so that a borrow passed through it does not last as long as it does.
+pub struct Argument<H, P, W>(Hole<(H, P, W)>);
 
 impl<H, P, W> Clone for Argument<H, P, W> {
     fn clone(&self) -> Self {
@@ -19,7 +21,7 @@ impl<H, P, W> Copy for Argument<H, P, W> {}
 
 #[inline(always)]
 pub fn argument<H, P, W>() -> Argument<H, P, W> {
-    Argument(PhantomData)
+    Argument(hole())
 }
 
 impl<P> Argument<(), P, Moved> {
@@ -62,6 +64,10 @@ impl<H, P, W> Argument<H, P, W> {
     }
 }
 
+/// An argument has two slots, for a value that is lent and for one that may be changed. With
+/// only one, taking a changed value back would conflict with a result that borrows.
+type Unused<'a> = &'a mut Option<()>;
+
 pub struct Moved;
 pub struct Lent<U: ?Sized>(Hole<U>);
 pub struct LentMut<U: ?Sized>(Hole<U>);
@@ -69,46 +75,46 @@ pub struct Owned;
 
 impl Moved {
     #[inline(always)]
-    pub fn value<H>(self, value: H, _: &mut Option<H>) -> H {
+    pub fn value<H>(self, value: H, _: Unused<'_>, _: Unused<'_>) -> H {
         value
     }
 
     #[inline(always)]
-    pub fn place<H: Clone>(self, place: &H, _: &mut Option<H>) -> H {
+    pub fn place<H: Clone>(self, place: &H, _: Unused<'_>, _: Unused<'_>) -> H {
         place.clone()
     }
 }
 
 impl<U: ?Sized> Lent<U> {
     #[inline(always)]
-    pub fn value<H: Borrow<U>>(self, value: H, slot: &mut Option<H>) -> &U {
+    pub fn value<'a, H: Borrow<U>>(self, value: H, slot: &'a mut Option<H>, _: Unused<'_>) -> &'a U {
         H::borrow(slot.insert(value))
     }
 
     #[inline(always)]
-    pub fn place<'a, H: Borrow<U>>(self, place: &'a H, _: &mut Option<H>) -> &'a U {
+    pub fn place<'a, H: Borrow<U>>(self, place: &'a H, _: Unused<'_>, _: Unused<'_>) -> &'a U {
         place.borrow()
     }
 }
 
 impl<U: ?Sized> LentMut<U> {
     #[inline(always)]
-    pub fn value<H: BorrowMut<U>>(self, value: H, slot: &mut Option<H>) -> &mut U {
+    pub fn value<'a, H: BorrowMut<U>>(self, value: H, _: Unused<'_>, slot: &'a mut Option<H>) -> &'a mut U {
         H::borrow_mut(slot.insert(value))
     }
 
     #[inline(always)]
-    pub fn place<'a, H: BorrowMut<U> + Clone>(self, place: &H, slot: &'a mut Option<H>) -> &'a mut U {
-        self.value(place.clone(), slot)
+    pub fn place<'a, H: BorrowMut<U> + Clone>(self, place: &H, _: Unused<'_>, slot: &'a mut Option<H>) -> &'a mut U {
+        H::borrow_mut(slot.insert(place.clone()))
     }
 }
 
 impl Owned {
-    pub fn value<'a, U: ToOwned + ?Sized>(self, value: &'a U, _: &mut Option<&'a U>) -> U::Owned {
+    pub fn value<'a, U: ToOwned + ?Sized>(self, value: &'a U, _: Unused<'_>, _: Unused<'_>) -> U::Owned {
         value.to_owned()
     }
 
-    pub fn place<'a, U: ToOwned + ?Sized>(self, place: &&'a U, _: &mut Option<&'a U>) -> U::Owned {
+    pub fn place<'a, U: ToOwned + ?Sized>(self, place: &&'a U, _: Unused<'_>, _: Unused<'_>) -> U::Owned {
         U::to_owned(place)
     }
 }
@@ -120,21 +126,21 @@ pub struct Converted<P>(Hole<P>);
 pub struct ConvertedAndLent<U>(Hole<U>);
 
 impl<P> Converted<P> {
-    pub fn value<H: Into<P>>(self, value: H, _: &mut Option<P>) -> P {
+    pub fn value<H: Into<P>>(self, value: H, _: Unused<'_>, _: Unused<'_>) -> P {
         value.into()
     }
 
-    pub fn place<H: Into<P> + Clone>(self, place: &H, _: &mut Option<P>) -> P {
+    pub fn place<H: Into<P> + Clone>(self, place: &H, _: Unused<'_>, _: Unused<'_>) -> P {
         place.clone().into()
     }
 }
 
 impl<U> ConvertedAndLent<U> {
-    pub fn value<H: Into<U>>(self, value: H, slot: &mut Option<U>) -> &U {
+    pub fn value<'a, H: Into<U>>(self, value: H, slot: &'a mut Option<U>, _: Unused<'_>) -> &'a U {
         slot.insert(value.into())
     }
 
-    pub fn place<'a, H: Into<U> + Clone>(self, place: &H, slot: &'a mut Option<U>) -> &'a U {
+    pub fn place<'a, H: Into<U> + Clone>(self, place: &H, slot: &'a mut Option<U>, _: Unused<'_>) -> &'a U {
         slot.insert(place.clone().into())
     }
 }

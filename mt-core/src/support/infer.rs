@@ -66,6 +66,22 @@ pub fn pair<T, P>(_: Hole<T>, _: Hole<P>) -> Pair<T, P> {
     Pair(PhantomData)
 }
 
+/// The type of a transformation's input is that of its result, unless they are known to differ.
+pub struct Kept<T>(Hole<T>);
+pub struct Changed;
+
+impl<T> Kept<T> {
+    pub fn feeds<P>(self, parameter: Hole<P>) -> Pair<T, P> {
+        pair(self.0, parameter)
+    }
+}
+
+impl Changed {
+    pub fn feeds<P>(self, _: Hole<P>) -> Pair<Settled, Nothing> {
+        Pair(PhantomData)
+    }
+}
+
 /// Has impls that no real type meets, so it fits only a type that is not settled yet.
 pub trait Unsettled {}
 
@@ -75,7 +91,32 @@ impl Unsettled for Nothing {}
 impl<T: Unsettled> Unsettled for Vec<T> {}
 impl<T: Unsettled> Unsettled for Option<T> {}
 
+/// Whether the inputs so far have types. Only the first that has none is reported, because the
+/// others often follow from it.
 pub struct Settled;
+pub struct Open;
+
+impl Settled {
+    #[inline(always)]
+    pub fn report<T>(&self, next: T) -> T {
+        next
+    }
+
+    #[inline(always)]
+    pub fn and<T>(self, next: T) -> T {
+        next
+    }
+}
+
+impl Open {
+    pub fn report<T>(&self, _: T) -> Settled {
+        Settled
+    }
+
+    pub fn and<T>(self, _: T) -> Self {
+        self
+    }
+}
 
 super::level! { levels:
     // No reference is `Arbitrary`, so this takes owned and generic parameters only.
@@ -90,7 +131,9 @@ super::level! { levels:
     } fn hint;
     ByAnyValue { [T] &Pair<T, T> => (), (); } fn hint;
     NoHint { [T, P] Pair<T, P> => (), (); } fn hint;
-    NotInferred { [T: Unsettled] &Hole<T> => (), (); } fn inferred;
+    KeepsType { [T] &Pair<T, T> => Kept<T>, Kept(hole()); } fn transformed;
+    ChangesType { [T, R] Pair<T, R> => Changed, Changed; } fn transformed;
+    NotInferred { [T: Unsettled] &Hole<T> => Open, Open; } fn inferred;
     Inferred { [T] Hole<T> => Settled, Settled; } fn inferred;
 }
 
@@ -111,4 +154,9 @@ ranged!(Range RangeInclusive RangeFrom RangeTo RangeToInclusive);
 
 pub fn ranged<R: Ranged<End = T> + Strategy<Value = T>, T>(_: Hole<T>, range: R) -> R {
     range
+}
+
+/// The elements of a `vec`, whose type would otherwise stay hidden until it falls back to `i32`.
+pub fn elements<R: Ranged<End = T> + Strategy<Value = T> + 'static, T>(range: R) -> crate::generate::Gen<T> {
+    crate::generate::into_gen(range)
 }

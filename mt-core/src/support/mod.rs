@@ -30,7 +30,7 @@ pub use crate::registry::{Control, Parts, Relation};
 pub use crate::run::harness::test;
 pub use claim::*;
 pub use fit::{after, apply, argument, yields};
-pub use infer::{Hole, Settled, filled, hole, never, pair, ranged};
+pub use infer::{Hole, Settled, elements, filled, hole, never, pair, ranged};
 
 /// The traits behind the specialised methods, which generated code imports without names.
 pub mod levels {

@@ -70,6 +70,12 @@ impl<T: ?Sized> Show<T> {
     }
 }
 
+pub trait Number: Debug {}
+
+impl<T: super::arithmetic::Checked + Debug> Number for T {}
+impl Number for f32 {}
+impl Number for f64 {}
+
 /// Stands in for [`Show`] on the side of a comparison that is `()`.
 pub struct Unit;
 
@@ -140,6 +146,8 @@ super::level! { levels:
     ShowDebug { [T: Debug + ?Sized] &Hole<T> => Show<T>, Show(T::fmt); } fn show;
     ShowType { [T: ?Sized] Hole<T> => Show<T>, Show(by_type); } fn show;
 
+    // First, because a type that is not settled yet is a number and must not be taken for `()`.
+    SideNumber { [T: Number] &&&Hole<T> => Show<T>, Show(T::fmt); } fn side;
     SideUnit { [] &&Hole<()> => Unit, Unit; } fn side;
     SideDebug { [T: Debug + ?Sized] &Hole<T> => Show<T>, Show(T::fmt); } fn side;
     SideType { [T: ?Sized] Hole<T> => Show<T>, Show(by_type); } fn side;

@@ -135,10 +135,12 @@ fn demand_types(names: &[&Ident]) -> TokenStream {
             trait KnownType {}
             #[diagnostic::do_not_recommend]
             impl KnownType for __mt::Settled {}
-            let _: &dyn KnownType = &(&&#hole).inferred();
-        })
+            let _: &dyn KnownType = &so_far.report((&&#hole).inferred());
+        }
+        let so_far = so_far.and((&&#hole).inferred());
+        )
     });
-    demands.collect()
+    names.first().map(|first| code!(first.span() => let so_far = __mt::Settled; #(#demands)*)).unwrap_or_default()
 }
 
 fn fills(inputs: &[Binder], statement: &Lower, around: &Surroundings) -> TokenStream {

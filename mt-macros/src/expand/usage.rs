@@ -5,7 +5,7 @@ use quote::{ToTokens, quote};
 use syn::{Error, Expr, Pat, Result};
 
 use super::body::{Surroundings, is_range, opening, owned};
-use crate::lower::{Context, Lower, code, input_hole, private};
+use crate::lower::{Context, Lower, code, has_open_type, input_hole, private};
 use crate::manifest::Parameter;
 use crate::model::Applied;
 use crate::options::{Options, Replacement};
@@ -84,7 +84,7 @@ pub fn of(
             );
         }
     }
-    for hole in manifest.provided.iter().filter(|_| !around.in_pack).map(|&position| listed(position, at)) {
+    for hole in manifest.provided.iter().map(|&position| listed(position, at)) {
         late.extend(code!(at =>
             case.provide((&&&&#hole).generator().optional());
             case.provide((&&#hole).approx_if_any());
@@ -142,16 +142,16 @@ fn adapter(
         None => (quote!(#(#names),*), lower.adapter(value, &names)),
     });
     let (holes, types) = (names.iter().map(input_hole), parameter.takes.iter().map(|&position| listed(position, at)));
-    // The holes are declared twice: once to settle the types, and once inside the closure, where
-    // their lifetimes may be those of its parameters.
-    let (calls, hints) = (lower.inference.calls(), lower.inference.hints(|_| true));
-    let links = quote!(#(let #holes = #types;)*);
-    let alone = lower.inference.calls_alone();
-    setup.extend(code!(at => if false { #links #alone #hints }));
-    let result = if parameter.returns_reference {
-        code!(at => output)
-    } else {
-        code!(at => (&&&__mt::Hole::of(&output)).owner()(output))
-    };
-    Ok(code!(at => &|#parameters| { #counted #calls #preamble let result = match #body { output => #result }; result }))
+    let (links, calls, hints) =
+        (quote!(#(let #holes = #types;)*), lower.inference.calls(), lower.inference.hints(|_| true));
+    // A function's signature is read ahead of all closures, which may need the types it settles.
+    if matches!(bare(value), Expr::Path(_)) {
+        let alone = lower.inference.calls_alone();
+        setup.extend(code!(at => if false { #links #alone #hints }));
+    }
+    let as_it_is = parameter.returns_reference || untyped.is_some_and(|closure| has_open_type(&closure.body));
+    let result = if as_it_is { code!(at => output) } else { code!(at => (&&&__mt::Hole::of(&output)).owner()(output)) };
+    Ok(
+        code!(at => &|#parameters| { #counted #links #calls #hints #preamble let result = match #body { output => #result }; result }),
+    )
 }

@@ -48,7 +48,8 @@ impl Lower {
     }
 
     pub(super) fn arithmetic(&mut self, expression: &Expr) -> Option<TokenStream> {
-        if is_constant(expression) {
+        // A closure in a strategy is a generator's code, and not the statement's.
+        if is_constant(expression) || (self.in_strategy && self.depth > 1) {
             return None;
         }
         let ahead = self.inputs_if_pure(expression).filter(|_| !self.conditional && self.context.notes);

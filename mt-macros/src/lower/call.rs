@@ -35,8 +35,18 @@ const READERS: [&str; 22] = [
     "values",
 ];
 
-/// Methods whose type depends on where their result goes, so that it cannot be probed yet.
-const OPEN_RESULT: [&str; 8] = ["as_ref", "borrow", "collect", "into", "parse", "product", "sum", "try_into"];
+/// Whether its type depends on where it goes, so that it cannot be probed yet.
+pub fn has_open_type(expression: &Expr) -> bool {
+    const OPEN: [&str; 8] = ["as_ref", "borrow", "collect", "into", "parse", "product", "sum", "try_into"];
+    match bare(expression) {
+        Expr::MethodCall(call) if call.method == "unwrap" || call.method == "expect" => has_open_type(&call.receiver),
+        Expr::MethodCall(call) => call.turbofish.is_none() && OPEN.iter().any(|open| call.method == open),
+        Expr::Block(block) => {
+            matches!(block.block.stmts.last(), Some(syn::Stmt::Expr(last, None)) if has_open_type(last))
+        }
+        _ => false,
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Use {
@@ -64,6 +74,8 @@ struct Site<'a> {
     /// The `Argument`s, if they are declared ahead for inference.
     ahead: Option<Vec<Ident>>,
     is_method: bool,
+    /// Whether this is the `vec` of a strategy.
+    is_vec: bool,
 }
 
 impl Lower {
@@ -91,7 +103,7 @@ impl Lower {
                 Some(text(&call.func)),
             ),
             Expr::MethodCall(call) => {
-                let is_open = call.turbofish.is_none() && OPEN_RESULT.iter().any(|open| call.method == open);
+                let is_open = has_open_type(core);
                 let is_shown = (usage != Use::Receiver || role.watched.is_some()) && !is_open && call.method != "clone";
                 (self.method_call(call, &name, &role, usage), is_shown.then(|| call.method.to_string()))
             }
@@ -126,7 +138,8 @@ impl Lower {
             role.is_source.map_or("Step", |is_source| if is_source { "SourceOutput" } else { "FollowUpOutput" }),
             at,
         );
-        let watch = role.watched.as_ref().map(|(number, function)| {
+        // Code that seldom runs has seen too few outputs to judge.
+        let watch = role.watched.as_ref().filter(|_| !self.conditional || self.depth > 0).map(|(number, function)| {
             code!(at => if case.watches_output(#number) { case.saw_output(#number, #function, &|| (&&&&__mt::Hole::of(&output)).imprint()(&output)); })
         });
         code!(at => (match #code { output => {
@@ -225,7 +238,13 @@ impl Lower {
             let hole = result.insert(self.fresh("result", at)).clone();
             self.preamble.push(code!(at => let #hole = __mt::hole();));
         }
-        let site = Site { role, claim: result.clone().filter(|_| usage == Use::Claim), ahead, is_method: false };
+        let site = Site {
+            role,
+            claim: result.clone().filter(|_| usage == Use::Claim),
+            ahead,
+            is_method: false,
+            is_vec: self.in_strategy && text(callee).rsplit("::").next() == Some("vec"),
+        };
         let passed = self.arguments(arguments, &site);
         let values = passed.iter().map(|argument| &argument.code);
         let call = match &closure {
@@ -260,7 +279,7 @@ impl Lower {
                 .map_or_else(|| code!(at => __mt::hole::<()>()), |(argument, _)| code!(at => #argument.way()))
         });
         let slots = (0..3)
-            .map(|index| fitted.get(index).map_or_else(|| code!(at => __mt::None::<()>), |(_, slot)| quote!(#slot)));
+            .map(|index| fitted.get(index).map_or_else(|| code!(at => __mt::None::<()>), |(_, slot)| quote!(#slot.1)));
         code!(at => (match #call { returned => {
             let mode = (&&&&&__mt::yields(&returned, #(#ways),*)).mode();
             if mode.in_place() { __mt::forget(returned); mode.take(#(&mut #slots),*) } else { mode.keep(returned) }
@@ -318,7 +337,7 @@ impl Lower {
         };
         let (result, ahead) = ahead.unzip();
         let values = self
-            .arguments(&arguments, &Site { role, claim: None, ahead, is_method: true })
+            .arguments(&arguments, &Site { role, claim: None, ahead, is_method: true, is_vec: false })
             .into_iter()
             .map(|argument| argument.code);
         let call =
@@ -330,6 +349,9 @@ impl Lower {
     fn watch_change(&mut self, role: &Role, position: usize, argument: &Expr, value: &Ident) -> Option<TokenStream> {
         let original = role.changed.get(&position).filter(|original| self.is_input_place(original))?;
         let (pair, at) = (format!("`{}` was `{}`", text(argument), text(original)), first_span(argument));
+        if self.conditional && self.depth == 0 {
+            return Some(code!(at => if case.watches_follow_up() { let _ = #value; case.saw_follow_up("", true); }));
+        }
         let (hole, original) = (name_of(original).map(input_hole), self.place(original));
         let hole = hole.map_or_else(|| code!(at => __mt::Hole::of(&#original)), ToTokens::into_token_stream);
         Some(code!(at => if case.watches_follow_up() {
@@ -371,6 +393,10 @@ impl Lower {
         let held = private("held", at);
         let change = self.watch_change(site.role, position + usize::from(site.is_method), written, &held);
         let value = match access {
+            None if site.is_vec && position == 0 && matches!(argument, Expr::Range(_)) => {
+                let range = self.value(argument);
+                code!(at => __mt::elements(#range))
+            }
             Some(_) => argument.to_token_stream(),
             None if is_place => self.place(argument),
             None => self.value(argument),
@@ -390,12 +416,13 @@ impl Lower {
         }
         let (slot, hole) = (self.fresh("slot", at), ahead.clone().unwrap_or_else(|| self.fresh("argument", at)));
         self.preamble.extend(ahead.is_none().then(|| code!(at => let #hole = __mt::argument();)));
-        self.preamble.push(code!(at => let mut #slot = __mt::None;));
+        self.preamble.push(code!(at => let mut #slot = (__mt::None, __mt::None);));
         let (value, borrow, method) =
             if is_place { (code!(at => &#value), None, "place") } else { (value, Some(code!(at => &)), "value") };
         let method = private(method, at);
         let change = change.map(|change| code!(at => { let #held = #borrow #held; #change }));
-        let fitted = last(code!(at => (&&&&&&#hole.holding(#borrow #held)).fit().#method(#held, &mut #slot)));
+        let fitted =
+            last(code!(at => (&&&&&&#hole.holding(#borrow #held)).fit().#method(#held, &mut #slot.0, &mut #slot.1)));
         Passed {
             code: code!(at => match #value { #held => { #change if false { #hole.parameter() } else { #fitted } } }),
             fitted: Some((hole, slot)),

@@ -80,7 +80,7 @@ impl Lower {
             code!(at => case.comparing(); let verdict = __mt::verdict(#plain);)
         };
         let names = [text(&pair.left), text(&pair.right)];
-        let shown = code!(left.span() => &(&&&__mt::Hole::of(#left)).side().of(#left));
+        let shown = code!(left.span() => &(&&&&__mt::Hole::of(#left)).side().of(#left));
         code!(at => match (&#left_side, &#right_side) { (#left, #right) => {
             #verdict
             if verdict.holds() { case.held() } else { case.compared(verdict, [#(#names),*], #shown, &(&&__mt::Hole::of(#right)).show().of(#right)) }

@@ -13,7 +13,6 @@ enum Strength {
     Argument,
     Arithmetic,
     Sibling,
-    Transformed,
 }
 
 struct Hint {
@@ -30,6 +29,8 @@ pub struct Inference {
     pub(super) results: Vec<(String, Ident)>,
     pub(super) arguments: Vec<Ident>,
     hints: Vec<Hint>,
+    /// The weakest hints: an input, the call that transforms it, and the parameter that this feeds.
+    transformed: Vec<(Ident, String, TokenStream)>,
     /// Inputs that a method is called on, which needs a type and not just "some number".
     pub receivers: Vec<Ident>,
     /// Arithmetic on inputs alone, to be checked before any call can panic.
@@ -50,7 +51,11 @@ impl Inference {
     pub fn hints(&self, for_input: impl Fn(&Ident) -> bool) -> TokenStream {
         let mut hints = Vec::from_iter(self.hints.iter().filter(|hint| for_input(&hint.input)));
         hints.sort_by_key(|hint| hint.strength);
-        hints.into_iter().map(|hint| hint.code.clone()).collect()
+        let transformed = self.transformed.iter().filter(|(input, ..)| for_input(input)).filter_map(|(input, call, parameter)| {
+            let (hole, (_, result)) = (input_hole(input), self.results.iter().find(|(known, _)| known == call)?);
+            Some(code!(input.span() => (&&&&&(&&__mt::pair(#hole, #result)).transformed().feeds(#parameter)).hint();))
+        });
+        hints.into_iter().map(|hint| hint.code.clone()).chain(transformed).collect()
     }
 }
 
@@ -95,7 +100,9 @@ impl Lower {
                 while let Some(Expr::Call(inner)) = first.map(undressed) {
                     first = inner.args.first();
                 }
-                first.into_iter().for_each(|first| self.hint(Strength::Transformed, undressed(first), parameter));
+                if let Some(input) = first.and_then(|first| self.untyped(first)) {
+                    self.inference.transformed.push((input.clone(), text(call), parameter.clone()));
+                }
             }
             other => terms(other).into_iter().for_each(|term| self.hint(Strength::Arithmetic, term, parameter)),
         }

@@ -19,6 +19,7 @@ use syn::{Block, Expr, Stmt};
 use crate::options::Replacement;
 use crate::roles::{Roles, bare, is_comparison, name_of};
 use crate::text::{first_span, text};
+pub use call::has_open_type;
 pub use hints::Inference;
 use scope::{Access, Local};
 
@@ -77,6 +78,7 @@ pub struct Lower {
     /// How many closures and loops the code is in.
     depth: usize,
     in_closure: bool,
+    in_strategy: bool,
     /// Whether the code may be skipped, so that its arithmetic cannot be checked ahead.
     conditional: bool,
     names: usize,
@@ -96,6 +98,7 @@ impl Lower {
             preamble,
             depth: 0,
             in_closure: false,
+            in_strategy: false,
             conditional: false,
             names: 0,
         }
@@ -121,6 +124,7 @@ impl Lower {
 
     /// The body of a closure that builds a strategy and hands it to `consume`.
     pub fn strategy(&mut self, strategy: &Expr, consume: impl FnOnce(TokenStream) -> TokenStream) -> TokenStream {
+        self.in_strategy = true;
         let (preamble, strategy) = self.nested(true, |lower| lower.declaring(|lower| lower.value(strategy)));
         let strategy = consume(strategy);
         quote::quote!(#preamble #strategy)
@@ -318,8 +322,9 @@ impl Lower {
     fn target(&mut self, target: &Expr) -> TokenStream {
         match target {
             Expr::Path(_) | Expr::Field(_) | Expr::Index(_) if self.is_input_place(target) => {
-                syn::Error::new_spanned(target, "an input cannot be changed; copy it first, as in `let mut y = x;`")
-                    .into_compile_error()
+                let message = "an input cannot be changed; copy it first, as in `let mut y = x;`";
+                let error = syn::Error::new_spanned(target, message).into_compile_error();
+                quote::quote!((*#error))
             }
             Expr::Path(_) | Expr::Field(_) | Expr::Index(_) => self.place(target),
             _ => self.value(target),

@@ -1,0 +1,64 @@
+//! What comparators accept as a collection, and as equal elements. The extra type parameter of
+//! each trait only keeps its impls apart.
+
+/// Anything with elements: a collection, an iterator, or a string as its characters.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a collection, an iterator or a string")]
+pub trait Elements<Kind> {
+    /// The type of the elements.
+    type Item;
+
+    /// The elements, in order.
+    fn elements(self) -> Vec<Self::Item>;
+}
+
+pub struct Iterable;
+pub struct Text;
+
+impl<I: IntoIterator> Elements<Iterable> for I {
+    type Item = I::Item;
+
+    fn elements(self) -> Vec<I::Item> {
+        self.into_iter().collect()
+    }
+}
+
+macro_rules! texts {
+    ($($text:ty),*) => {$(
+        impl Elements<Text> for $text {
+            type Item = char;
+
+            fn elements(self) -> Vec<char> {
+                self.chars().collect()
+            }
+        }
+    )*};
+}
+
+texts!(String, &String, &str);
+
+/// Equal, whichever of the two is behind a reference.
+#[diagnostic::on_unimplemented(message = "elements of the types `{Self}` and `{Other}` cannot be compared")]
+pub trait Alike<Other, Kind> {
+    fn alike(&self, other: &Other) -> bool;
+}
+
+macro_rules! alike {
+    ($([$($generics:tt)*] $left:ty, $right:ty, $kind:ty, |$a:ident, $b:ident| $equal:expr;)*) => {$(
+        impl<$($generics)*> Alike<$right, $kind> for $left {
+            fn alike(&self, $b: &$right) -> bool {
+                let $a = self;
+                $equal
+            }
+        }
+    )*};
+}
+
+alike! {
+    [T: PartialEq] T, T, [(); 0], |a, b| a == b;
+    [T: PartialEq] &T, T, [(); 1], |a, b| *a == b;
+    [T: PartialEq] T, &T, [(); 2], |a, b| a == *b;
+    [] String, &str, Text, |a, b| a == b;
+    [] &str, String, Text, |a, b| a == b;
+    [] &String, &str, Text, |a, b| *a == b;
+    [] &str, &String, Text, |a, b| a == *b;
+}

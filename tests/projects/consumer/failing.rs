@@ -1,0 +1,88 @@
+#![cfg(test)]
+
+use std::collections::BTreeMap;
+
+use metamorphic::prelude::*;
+use serde::{Deserialize, Serialize};
+
+fn one_pass(xs: &mut [i32]) {
+    for i in 1..xs.len() {
+        if xs[i - 1] > xs[i] {
+            xs.swap(i - 1, i);
+        }
+    }
+}
+
+fn same(x: u32) -> u32 {
+    x
+}
+
+fn zero(_: u32) -> u32 {
+    0
+}
+
+fn depth(x: u32) -> u32 {
+    if x < 100 { x } else { std::hint::black_box(depth(std::hint::black_box(x))) + 1 }
+}
+
+fn aborts(x: u32) -> u32 {
+    if x >= 7 { std::process::abort() } else { x }
+}
+
+fn hangs(x: u32) -> u32 {
+    while x >= 2 {
+        std::thread::park();
+    }
+    x
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum Shape {
+    Dot,
+    Line(f32, f32),
+    Box { side: Option<Option<u8>> },
+}
+
+type Awkward = (Vec<f64>, i128, u128, BTreeMap<(u8, bool), Shape>, &'static str);
+
+fn awkward() -> Awkward {
+    let shapes = [((0, true), Shape::Dot), ((1, false), Shape::Line(0.1, f32::NAN)), ((2, true), Shape::Box { side: Some(None) })];
+    (vec![f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -0.0, 5e-324], i128::MIN, u128::MAX, shapes.into(), "é\n")
+}
+
+#[derive(Clone, Debug)]
+struct NoSerde(u32);
+
+fn longer(word: String) -> String {
+    word + &draw("[x-z]{2}")
+}
+
+metamorphic! {
+    order: one_pass(shuffle(x)) == one_pass(x);
+    holds: same(x) == x;
+    constant: zero(x / 2) == zero(x);
+    #[mt(warn)]
+    tolerated: same(x) < 5;
+    overflows_the_stack: depth(x) == x;
+    #[mt(fork)]
+    aborting: aborts(x) == x;
+    #[mt(timeout = "400ms")]
+    for x in 0..4u32 {
+        hanging: hangs(x) == x;
+    }
+    for all in Just(awkward()), g: Graph, a: Node {
+        exact: all.1 > 0 || a.index() > g.node_count();
+    }
+    for own in (0..1000u32).prop_map(NoSerde) {
+        by_seed: own.0 < 500;
+    }
+    drawn: longer(word).len() == word.len();
+    #[mt(live)]
+    costly: same(x) == x + 1;
+}
+
+#[test]
+fn plain_panic() {
+    std::thread::sleep(std::time::Duration::from_millis(20));
+    panic!("an ordinary message");
+}

@@ -1,0 +1,8 @@
+//! Tests on real cargo projects outside the workspace, as a user has them.
+
+mod citizen;
+mod crashes;
+mod docs;
+mod environment;
+mod pins;
+mod project;

@@ -1,0 +1,5 @@
+fn main() {
+    metamorphic::suite! {
+        assert_eq!(f(x), x);
+    };
+}

@@ -1,0 +1,6 @@
+fn main() {
+    metamorphic::suite! {
+        #[mt(cases = "many")]
+        f(x) == x;
+    };
+}

@@ -1,0 +1,6 @@
+fn main() {
+    metamorphic::suite! {
+        #[mt(timeout = 2)]
+        f(x) == x;
+    };
+}

@@ -1,0 +1,5 @@
+fn main() {
+    metamorphic::suite! {
+        steps: { let y = f(x); }
+    };
+}

@@ -1,0 +1,6 @@
+fn main() {
+    metamorphic::suite! {
+        #[mt(catches(g = h))]
+        f(x) == x;
+    };
+}

@@ -1,0 +1,5 @@
+fn main() {
+    metamorphic::suite! {
+        f(x) == f(-x) == x;
+    };
+}

@@ -1,0 +1,7 @@
+fn f(x: i32) -> i32 { x }
+
+fn main() {
+    metamorphic::suite! {
+        f(x);
+    };
+}

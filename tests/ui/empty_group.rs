@@ -1,0 +1,5 @@
+fn main() {
+    metamorphic::suite! {
+        for x: i32 {}
+    };
+}

@@ -1,0 +1,5 @@
+fn main() {
+    metamorphic::suite! {
+        use std::cmp::max;
+    };
+}

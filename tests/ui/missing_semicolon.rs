@@ -1,0 +1,6 @@
+fn main() {
+    metamorphic::suite! {
+        f(x) == x
+        f(-x) == -x;
+    };
+}

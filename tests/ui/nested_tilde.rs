@@ -1,0 +1,5 @@
+fn main() {
+    metamorphic::suite! {
+        f(x) ~= x && x > 0.0;
+    };
+}

@@ -1,0 +1,5 @@
+fn main() {
+    metamorphic::suite! {
+        1 + 1 == 2;
+    };
+}

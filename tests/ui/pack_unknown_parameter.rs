@@ -1,0 +1,5 @@
+fn main() {
+    metamorphic::suite! {
+        use metamorphic::packs::sequence::sorting(srot = f);
+    };
+}

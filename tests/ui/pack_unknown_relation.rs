@@ -1,0 +1,6 @@
+fn main() {
+    metamorphic::suite! {
+        #[mt(skip(idempotnet))]
+        use metamorphic::packs::sequence::sorting(f);
+    };
+}

@@ -1,0 +1,7 @@
+fn f(xs: Vec<i32>) -> usize { xs.len() }
+
+fn main() {
+    metamorphic::suite! {
+        use metamorphic::packs::sequence::sorting(f);
+    };
+}

@@ -1,0 +1,6 @@
+fn main() {
+    metamorphic::suite! {
+        #[mt(skip(slow))]
+        f(x) == x;
+    };
+}

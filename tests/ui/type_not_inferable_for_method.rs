@@ -1,0 +1,5 @@
+fn main() {
+    metamorphic::suite! {
+        text.trim().len() <= text.len();
+    };
+}

@@ -1,0 +1,6 @@
+fn main() {
+    metamorphic::suite! {
+        #[mt(allow(constant_outputs))]
+        f(x) == x;
+    };
+}

@@ -1,0 +1,6 @@
+fn main() {
+    metamorphic::suite! {
+        #[mt(case = 10)]
+        f(x) == x;
+    };
+}
