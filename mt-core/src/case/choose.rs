@@ -22,7 +22,7 @@ impl Case {
     fn read(&self) -> Option<Choice> {
         let recorded = if self.taped.get() { self.tape().read() } else { None };
         match recorded {
-            None if self.depth.get() > RANDOM_DEPTH => Some(NOTHING.clone()),
+            None if self.depth.get() > RANDOM_DEPTH || self.simplest.get() => Some(NOTHING.clone()),
             recorded => recorded,
         }
     }
@@ -55,12 +55,13 @@ impl Case {
     /// a counter, so that every combination comes up.
     pub(crate) fn fixture(&self, count: usize) -> usize {
         let (sampled, combinations) = (self.sampled.get(), self.fixtures.get());
-        let in_turn = self.filling.get();
+        let (in_turn, simplest) = (self.filling.get(), self.simplest.replace(false));
         let position = self.choose(
             |rng, _| if in_turn { (self.index.get() / combinations % count as u64) as usize } else { rng.below(count) },
             |choice| choice.as_int(0, count as i128 - 1) as usize,
             |&position| Choice::int(position as i128, 0, count as i128 - 1, super::choice::Role::Number),
         );
+        self.simplest.set(simplest);
         if in_turn {
             self.sampled.set(sampled);
             self.fixtures.set(combinations.saturating_mul(count as u64));

@@ -10,6 +10,9 @@ use super::panics::unusable;
 use super::trial::{Blame, Detail, Part, Stored};
 use crate::generate::Gen;
 
+/// Not the first, so that a run of one case still checks something.
+const SIMPLEST_CASE: u64 = 7;
+
 /// What the concrete type of an input can do, found where that type is known.
 pub struct Abilities<T> {
     pub(crate) store: Option<fn(&T) -> Option<String>>,
@@ -89,18 +92,20 @@ impl<T: Debug + 'static> Input<'_, T> {
     }
 
     fn generate(&self, case: &Case, position: usize) -> T {
-        if case.generators.borrow().len() <= position {
-            case.generators.borrow_mut().resize_with(position + 1, || None);
-        }
-        if case.generators.borrow()[position].is_none() {
-            let generator = self.generator(case);
-            case.generators.borrow_mut()[position] = Some(Box::new(generator));
-        }
         let generators = case.generators.borrow();
-        match (generators[position].as_ref().and_then(|any| any.downcast_ref::<Option<Gen<T>>>()), &self.source) {
+        let known: &[Box<dyn Any>] = &generators;
+        let built = if position < known.len() { known[position].downcast_ref::<Option<Gen<T>>>() } else { None };
+        match (built, &self.source) {
             (Some(Some(generator)), _) => generator.build(case),
-            (_, Source::Dependent(build)) => build(),
-            _ => unreachable!("inputs are filled in the same order in every case"),
+            (Some(None), Source::Dependent(build)) => build(),
+            _ => {
+                drop(generators);
+                let generator = self.generator(case);
+                let len = case.generators.borrow().len().max(position + 1);
+                case.generators.borrow_mut().resize_with(len, || Box::new(()));
+                case.generators.borrow_mut()[position] = Box::new(generator);
+                self.generate(case, position)
+            }
         }
     }
 
@@ -153,6 +158,7 @@ impl Case {
     /// Fills inputs that do not depend on each other, graphs before their nodes.
     pub fn fill(&self, inputs: &[&dyn Fill]) {
         self.filling.set(true);
+        self.simplest.set(self.index.get() == SIMPLEST_CASE);
         self.blame.set(Blame::Generator);
         // Plain loops: iterator adaptors cost more than a small input in a debug build.
         let mut turn = 0;
@@ -165,11 +171,15 @@ impl Case {
         }
         self.blame.set(Blame::Function);
         self.filling.set(false);
-        self.checkpoint();
+        self.simplest.set(false);
+        if self.taped.get() {
+            self.checkpoint();
+        }
     }
 
     /// Starts an input on a stream of its own or, now and then, on the previous input's, which
     /// makes the two equal or one edit apart.
+    #[inline(always)]
     fn begin_input(&self) -> (usize, u64) {
         let position = self.filled.replace(self.filled.get() + 1);
         let mut rng = self.rng.get();
@@ -184,6 +194,7 @@ impl Case {
         (position, resume)
     }
 
+    #[inline(always)]
     fn end_input(&self, resume: u64) {
         self.nudge.set(false);
         self.rng.set(super::Rng { state: resume, ..self.rng.get() });

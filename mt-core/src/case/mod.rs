@@ -46,13 +46,15 @@ pub struct Case {
     last_start: Cell<u64>,
     /// Asks the next choice to differ slightly from what its stream gives.
     nudge: Cell<bool>,
+    /// Whether the inputs are to be empty and zero all at once, which chance seldom gives.
+    simplest: Cell<bool>,
     depth: Cell<usize>,
     index_limit: Cell<Option<usize>>,
     /// The number of fixture combinations that this case chose from.
     fixtures: Cell<u64>,
     sampled: Cell<bool>,
     /// Each input's generator, built once.
-    generators: RefCell<Vec<Option<Box<dyn Any>>>>,
+    generators: RefCell<Vec<Box<dyn Any>>>,
     provided: RefCell<input::Provided>,
     pub(crate) tolerance: Cell<Option<Tolerance>>,
     pub(crate) watch: Watch,
@@ -105,6 +107,7 @@ impl Case {
             filled: Cell::new(0),
             last_start: Cell::new(0),
             nudge: Cell::new(false),
+            simplest: Cell::new(false),
             depth: Cell::new(0),
             index_limit: Cell::new(None),
             fixtures: Cell::new(1),
@@ -145,6 +148,7 @@ impl Case {
         self.sampled.set(false);
         self.index_limit.set(None);
         self.blame.set(Blame::Function);
+        self.index.set(0);
         let (inputs, draws) = match plan {
             Plan::Fresh { seed, index } => {
                 self.rng.set(Rng::for_case(*seed, *index));
@@ -171,6 +175,7 @@ impl Case {
     fn after_panic(&self, payload: Box<dyn Any + Send>) -> Ending {
         self.filling.set(false);
         self.nudge.set(false);
+        self.simplest.set(false);
         self.depth.set(0);
         self.ending.set(None);
         panics::ending_of(payload, self.blame.get())

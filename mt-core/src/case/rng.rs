@@ -70,6 +70,10 @@ impl Rng {
     /// A length for a collection that states no bounds: mostly short, now and then at the
     /// edge of a typical buffer.
     pub fn length(&mut self) -> usize {
+        // In some cases everything is short, so that the edge cases of several inputs meet.
+        if self.theme & 7 == 0 || self.theme >> 61 == 0 {
+            return self.below(4) + self.below(2) * self.below(4);
+        }
         match self.below(64) {
             0..3 => 0,
             3..8 => 1,

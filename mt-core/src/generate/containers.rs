@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Generate;
-use crate::case::choice::Choice;
+use crate::case::choice::{Choice, NOTHING};
 use crate::case::rng::Rng;
 
 /// A value that is sometimes the same as, or close to, the one made from the stream `earlier`.
@@ -75,7 +75,9 @@ pub(super) fn edit<T: Generate>(values: &mut Vec<T>, rng: &mut Rng) {
     let len = values.len();
     let anywhere = rng.below(len);
     let at = rng.pick(&[0, len.saturating_sub(1), anywhere, anywhere]);
-    match if len == 0 { 0 } else { rng.below(8) } {
+    match if len == 0 { 0 } else { rng.below(10) } {
+        // Padding: code often uses the simplest value to mean "nothing here".
+        8 | 9 => values.insert(rng.pick(&[0, len, len]), T::decode(&NOTHING)),
         0 | 1 => values.insert(at + rng.below(2).min(len), T::random(rng)),
         2 => values.insert(at, values[rng.below(len)].clone()),
         3 | 4 => drop(values.remove(at)),

@@ -24,7 +24,10 @@ fn integer(rng: &mut Rng, bits: u32, signed: bool) -> i128 {
             let min = if signed { -1i128 << (bits - 1) } else { 0 };
             return min.wrapping_add(rng.pick(&[0, 0, 1, -1, -1, -2]));
         }
-        23..28 => (wide(rng) >> (128 - 1 - rng.below(bits as usize))) as i128,
+        // A few set bits, or a run of them.
+        23 => (1i128 << rng.below(bits as usize)) | (1 << rng.below(bits as usize)) | (1 << rng.below(bits as usize)),
+        24 => (1i128 << rng.below(bits as usize)).wrapping_sub(1 << rng.below(bits as usize)),
+        25..28 => (wide(rng) >> (128 - 1 - rng.below(bits as usize))) as i128,
         _ => return wide(rng) as i128,
     };
     if signed && dice >> 63 == 1 { magnitude.wrapping_neg() } else { magnitude }

@@ -10,6 +10,8 @@ use crate::case::rng::Rng;
 const WORDS: &[&str] =
     &["a", "I", "the", "foo", "bar", "id", "http", "xml", "true", "null", "NaN", "inf", "it's", "x2", "café"];
 const LINE_ENDS: &[&str] = &["\n", "\n", "\n", "\n", "\n", "\n\n", "\r\n", "\r"];
+/// What comes before each field of a path, a row or a dotted name. Many fields are empty.
+const SEPARATORS: &[&str] = &["/", "/", "/", "/", "\\", ",", ":", "."];
 const INDENTS: &[&str] = &["", "", " ", "  ", "    ", "\t", "\t", " \t"];
 
 /// Tokens that belong together, so that one string can be nearly valid in some syntax.
@@ -38,7 +40,7 @@ fn number(rng: &mut Rng, out: &mut String) {
         0 | 1 => out.push_str(&i64::random(rng).to_string()),
         2 => out.push_str(&format!("{:?}", f64::random(rng))),
         // Longer than the integer types hold.
-        3 | 4 => (0..rng.pick(&[5, 10, 11, 20, 21, 40])).for_each(|_| out.push(digit(rng))),
+        3..6 => (0..rng.pick(&[5, 10, 11, 20, 21, 40])).for_each(|_| out.push(digit(rng))),
         _ => (0..=rng.below(3)).for_each(|_| out.push(digit(rng))),
     }
 }
@@ -82,9 +84,15 @@ fn token(rng: &mut Rng, style: usize, variety: u64, out: &mut String) {
             number(rng, out);
             out.push_str(rng.pick(&["", "", ".", "-", ":", " ", ",", "a"]));
         }
-        10 | 11 => {
+        22..26 => {
+            out.push_str(SEPARATORS[(variety >> 8) as usize % SEPARATORS.len()]);
+            out.push_str(rng.pick(&["", "", "", ".", ".", "..", "a", "0"]));
+        }
+        10 | 11 | 26 => {
             if !out.is_empty() {
-                out.push_str(rng.pick(LINE_ENDS));
+                // One kind of line end for a text, but for the odd one that mixes them.
+                let kind = if variety >> 8 & 7 == 0 { rng.bits() } else { variety >> 16 };
+                out.push_str(LINE_ENDS[kind as usize % LINE_ENDS.len()]);
             }
             out.push_str(rng.pick(INDENTS));
             if rng.one_in(2) {
@@ -95,38 +103,70 @@ fn token(rng: &mut Rng, style: usize, variety: u64, out: &mut String) {
         13..18 => out.push_str(rng.pick(SYNTAXES[(variety % 9) as usize % SYNTAXES.len()])),
         18 => out.push(if rng.one_in(2) { rng.pick(PUNCTUATION) } else { b' ' + rng.below(95) as u8 } as char),
         19 => out.push(if rng.one_in(3) { lower(rng) } else { letters::beyond_ascii(rng) }),
-        20 => out.push(letters::uniform(rng)),
+        20 | 27 => out.push(letters::uniform(rng)),
         21 => out.push(char::random(rng)),
         _ => {
-            let (style, variety) = (rng.below(22), rng.bits());
+            let (style, variety) = (rng.below(STYLES - 2), rng.bits());
             token(rng, style, variety, out);
         }
     }
 }
 
-const STYLES: usize = 24;
+const STYLES: usize = 30;
+
+/// `len` characters from the `count` that start at `first`.
+fn ascii(rng: &mut Rng, len: usize, first: u8, count: u8) -> String {
+    let mut bytes = vec![0; len];
+    let mut rest: &mut [u8] = &mut bytes;
+    while let [byte, others @ ..] = rest {
+        *byte = first + rng.below(count as usize) as u8;
+        rest = others;
+    }
+    String::from_utf8(bytes).unwrap_or_default()
+}
+
+/// Where the first `count` characters end, and how many of them are missing. The standard
+/// iterators cost several times as much in a debug build.
+fn measure(text: &str, mut count: usize) -> (usize, usize) {
+    let mut rest = text.as_bytes();
+    while let [byte, others @ ..] = rest {
+        if *byte & 0xc0 != 0x80 {
+            if count == 0 {
+                break;
+            }
+            count -= 1;
+        }
+        rest = others;
+    }
+    (text.len() - rest.len(), count)
+}
 
 /// Text of at least `len` bytes, or characters if `whole`. Most inputs of a case share a style.
 fn compose(rng: &mut Rng, len: usize, whole: bool) -> String {
     let mut chooser = if rng.one_in(4) { Rng::from_state(rng.bits()) } else { rng.themed(0) };
     let (style, variety) = (chooser.below(STYLES), chooser.bits());
-    let mut out = String::with_capacity(len + 16);
-    let mut missing = len;
+    let (mut out, mut missing) = match style {
+        0..3 => (ascii(rng, len, b'a', 2 + (variety % 4 == 0) as u8), 0),
+        18 => (ascii(rng, len, b' ', 95), 0),
+        _ => (String::with_capacity(len + 16), len),
+    };
     while missing > 0 {
         let goal = out.len() + missing;
         while out.len() < goal {
             token(rng, style, variety, &mut out);
         }
-        missing = if whole && !out.is_ascii() { len.saturating_sub(out.chars().count()) } else { 0 };
+        missing = if whole { measure(&out, len).1 } else { 0 };
     }
-    // The two ends of a text are where readers strip, skip and sniff.
-    for at_start in [true, false] {
-        if rng.one_in(6) {
-            let edge = match rng.below(6) {
+    // The two ends of a text are where readers strip, unquote and sniff.
+    let (first, last) = (rng.one_in(6), rng.one_in(6));
+    if first || last {
+        for at_start in [first.then_some(true), last.then_some(false)].into_iter().flatten() {
+            let edge = match rng.below(7) {
                 0 | 1 => space(rng),
                 2 => INVISIBLE[0],
                 3 => rng.pick(INVISIBLE),
                 4 => rng.pick(PUNCTUATION) as char,
+                5 => rng.pick(&['"', '\'', '\\', '`']),
                 _ => char::random(rng),
             };
             out.insert(if at_start { 0 } else { out.len() }, edge);
@@ -142,8 +182,7 @@ pub(super) fn sized(rng: &mut Rng, nudge: bool, min: usize, max: usize) -> Strin
     if nudge {
         text.nudge(rng);
     }
-    let end = if text.is_ascii() { len } else { text.char_indices().nth(len).map_or(text.len(), |(end, _)| end) };
-    text.truncate(end);
+    text.truncate(measure(&text, len).0);
     text
 }
 

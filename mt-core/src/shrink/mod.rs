@@ -9,6 +9,7 @@ mod integers;
 mod order;
 mod pairs;
 mod structure;
+mod subtrees;
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
@@ -88,6 +89,7 @@ impl Search {
             }
             self.remove_with_adjustments().await;
             self.scan_integers().await;
+            self.exchange_subtrees().await;
             if redraw && !self.best().item(1).items().is_empty() {
                 for seed in 0..REDRAWS {
                     self.redraw.set(Some(round * REDRAWS + seed));

@@ -19,8 +19,11 @@ fn wrapped(int: &Int, change: i128) -> i128 {
 impl Search {
     pub(super) async fn change_pairs(&self) {
         let numbers = self.paths(is_number);
-        if numbers.len() > 2 {
-            self.shift_all(&numbers).await;
+        // Numbers with the same limit are taken to be of one kind.
+        let mut kinds = std::collections::BTreeMap::<_, Vec<Path>>::new();
+        numbers.iter().for_each(|path| kinds.entry(self.int(path).map(|int| int.high)).or_default().push(path.clone()));
+        for kind in kinds.values().filter(|kind| kind.len() > 2) {
+            self.shift_all(kind).await;
         }
         for (position, first) in numbers.iter().enumerate().take(4 * FEW) {
             for second in numbers[position + 1..].iter().take(if numbers.len() > FEW { 2 } else { 8 }) {

@@ -133,26 +133,6 @@ impl Search {
             || self.attempt(|record| record.edit_items(path, |items| remove(items, &range))).await
     }
 
-    /// Replaces a recursive value with the simplest one, or with one of its own parts.
-    async fn promote(&self, path: &Path, label: u64) {
-        if self.best().at(path).is_opaque() || !self.attempt(|record| record.edit(path, simplest)).await {
-            'smaller: loop {
-                let best = self.best();
-                let same_kind =
-                    self.paths(|choice| matches!(choice, Choice::Group { label: other, .. } if *other == label));
-                let mut parts =
-                    Vec::from_iter(same_kind.iter().filter(|part| part.len() > path.len() && part.starts_with(path)));
-                parts.sort_by_key(|part| part.len());
-                for part in parts.into_iter().take(6) {
-                    if self.attempt(|record| record.edit(path, |whole| *whole = best.at(part).clone())).await {
-                        continue 'smaller;
-                    }
-                }
-                break;
-            }
-        }
-    }
-
     pub(super) async fn rearrange(&self) {
         for path in self.paths(|choice| is_list(choice) && is_list(choice.item(1))) {
             for index in (1..self.best().at(&path).items().len()).rev() {
@@ -235,26 +215,6 @@ impl Search {
                 let item = [&path[..], &[index]].concat();
                 self.attempt(|record| record.edit(&item, |item| *item = NOTHING.clone())).await;
             }
-        }
-    }
-
-    /// Walks a foreign strategy's own tree, as proptest would, in all of `twins` at once.
-    pub(super) async fn step_opaque(&self, twins: &[Path]) {
-        const LONGEST_RETREAT: usize = 130;
-        'simpler: while let Choice::Opaque { steps, open: true, .. } = self.best().at(&twins[0]) {
-            let mut longer = [&steps[..], &[true]].concat();
-            for _ in 0..if twins.len() > 1 { 8 } else { LONGEST_RETREAT } {
-                let step = |choice: &mut Choice| {
-                    if let Choice::Opaque { steps, .. } = choice {
-                        steps.clone_from(&longer);
-                    }
-                };
-                if self.attempt(|record| twins.iter().for_each(|path| record.edit(path, step))).await {
-                    continue 'simpler;
-                }
-                longer.push(false);
-            }
-            break;
         }
     }
 }

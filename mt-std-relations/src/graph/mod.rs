@@ -11,7 +11,9 @@ mod storage;
 mod transform;
 
 use std::fmt::{self, Debug};
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
+use std::sync::OnceLock;
 
 use mt_core::choices::{Convertible, Indexed};
 
@@ -88,13 +90,13 @@ type Edge = (Node, Node, u32);
 const END: usize = usize::MAX;
 
 /// What [`Graph`], [`DiGraph`] and [`Dag`] have in common.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct GraphOf<K> {
     nodes: usize,
     edges: Vec<Edge>,
     /// Linked lists of neighbours in one allocation: first each node's head, then two links for
-    /// each edge. A link is the next position, the neighbour and the weight.
-    links: Vec<(usize, Node, u32)>,
+    /// each edge. A link is the next position, the neighbour and the weight. Built on first use.
+    links: OnceLock<Vec<(usize, Node, u32)>>,
     kind: PhantomData<K>,
 }
 
@@ -115,13 +117,19 @@ impl<K: Kind> GraphOf<K> {
         if K::ACYCLIC && shapes::without_cycles(edges.clone()).len() < edges.len() {
             return Err("a `Dag` cannot have a cycle".into());
         }
-        Ok(Self::link(nodes, edges))
+        Ok(Self::of(nodes, edges))
     }
 
-    fn link(nodes: usize, edges: Vec<Edge>) -> Self {
+    #[inline(always)]
+    fn of(nodes: usize, edges: Vec<Edge>) -> Self {
+        Self { nodes, edges, links: OnceLock::new(), kind: PhantomData }
+    }
+
+    fn link(&self) -> Vec<(usize, Node, u32)> {
+        let (nodes, edges) = (self.nodes, &self.edges);
         let mut links = vec![(END, Node(0), 0); nodes + 2 * edges.len()];
         // Plain slices: indexing a `Vec` is a chain of calls in a debug build.
-        let (table, mut rest, mut free): (&mut [_], &[Edge], _) = (&mut links, &edges, nodes);
+        let (table, mut rest, mut free): (&mut [_], &[Edge], _) = (&mut links, edges, nodes);
         while let [earlier @ .., (from, to, weight)] = rest {
             table[free] = (table[from.0].0, *to, *weight);
             table[from.0].0 = free;
@@ -131,7 +139,7 @@ impl<K: Kind> GraphOf<K> {
             }
             (rest, free) = (earlier, free + 2);
         }
-        Self { nodes, edges, links, kind: PhantomData }
+        links
     }
 
     /// The number of nodes. A generated graph has at least one, unless asked otherwise.
@@ -162,7 +170,7 @@ impl<K: Kind> GraphOf<K> {
     #[inline]
     pub fn neighbors(&self, node: Node) -> impl Iterator<Item = (Node, u32)> + Clone + '_ {
         assert!(node.0 < self.nodes, "{node:?} is not in a graph of {} nodes", self.nodes);
-        let links: &[_] = &self.links;
+        let links: &[_] = self.links.get_or_init(|| self.link());
         Neighbors { next: links[node.0].0, links }
     }
 }
@@ -204,6 +212,20 @@ impl<K: Kind> Debug for GraphOf<K> {
     }
 }
 
+impl<K> PartialEq for GraphOf<K> {
+    fn eq(&self, other: &Self) -> bool {
+        self.nodes == other.nodes && self.edges == other.edges
+    }
+}
+
+impl<K> Eq for GraphOf<K> {}
+
+impl<K> Hash for GraphOf<K> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.nodes, &self.edges).hash(state);
+    }
+}
+
 impl<K: Kind> Convertible for GraphOf<K> {}
 
 impl<K: Kind> Indexed for GraphOf<K> {
@@ -214,6 +236,6 @@ impl<K: Kind> Indexed for GraphOf<K> {
 
 impl From<Dag> for DiGraph {
     fn from(dag: Dag) -> Self {
-        Self::link(dag.nodes, dag.edges)
+        Self::of(dag.nodes, dag.edges)
     }
 }

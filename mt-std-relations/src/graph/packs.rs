@@ -26,12 +26,12 @@ fn other_than<K: Kind>(graph: &GraphOf<K>, node: Node) -> Gen<Node> {
 
 fn with_heavier_twins(graph: Graph) -> Graph {
     let twins = graph.edges().map(|(from, to, weight)| (from, to, weight.saturating_add(1)));
-    Graph::link(graph.nodes, twins.clone().chain(graph.edges()).chain(twins).collect())
+    Graph::of(graph.nodes, twins.clone().chain(graph.edges()).chain(twins).collect())
 }
 
 fn with_edge(mut graph: DiGraph, from: Node, to: Node) -> DiGraph {
     graph.edges.push((from, to, 1));
-    DiGraph::link(graph.nodes, graph.edges)
+    DiGraph::of(graph.nodes, graph.edges)
 }
 
 fn moved(scores: Vec<f64>, labels: &Relabelling) -> Vec<f64> {

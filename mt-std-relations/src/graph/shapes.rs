@@ -41,7 +41,8 @@ fn ends(rng: &mut Rng, shape: usize, nodes: usize, number: usize) -> Option<(usi
 fn random_edges(rng: &mut Rng, nodes: usize, count: usize, exact: bool) -> Vec<Edge> {
     let (shape, lightest, spread) =
         (rng.below(16), rng.below(4).min(1) as u32, rng.pick(&[1, 2, 3, 10, 10, 100, 100, MAX_WEIGHT]));
-    let mut edges = vec![(Node(0), Node(0), 0); count];
+    // `repeat` copies in blocks, where `vec!` would clone each element.
+    let mut edges = [(Node(0), Node(0), 0)].repeat(count);
     let (slots, mut made): (&mut [Edge], _) = (&mut edges, 0);
     // One number gives both ends and the weight.
     while made < count {
@@ -140,7 +141,7 @@ impl<K: Kind> GraphOf<K> {
     }
 
     fn valid(nodes: usize, edges: Vec<Edge>) -> Self {
-        Self::link(nodes, if K::ACYCLIC { without_cycles(edges) } else { edges })
+        Self::of(nodes, if K::ACYCLIC { without_cycles(edges) } else { edges })
     }
 
     fn encode(&self, bounds: Bounds) -> Choice {

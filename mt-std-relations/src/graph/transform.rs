@@ -27,43 +27,40 @@ pub fn relabelling<K: Kind>(graph: &GraphOf<K>) -> Gen<Relabelling> {
 
 /// The same graph with its nodes renumbered.
 pub fn relabel<K: Kind>(graph: GraphOf<K>, labels: &Relabelling) -> GraphOf<K> {
-    GraphOf::link(
-        graph.nodes,
-        graph.edges().map(|(from, to, weight)| (labels.of(from), labels.of(to), weight)).collect(),
-    )
+    GraphOf::of(graph.nodes, graph.edges().map(|(from, to, weight)| (labels.of(from), labels.of(to), weight)).collect())
 }
 
 /// The same edges in a random order.
 pub fn reorder_edges<K: Kind>(graph: GraphOf<K>) -> GraphOf<K> {
-    GraphOf::link(graph.nodes, shuffle(graph.edges))
+    GraphOf::of(graph.nodes, shuffle(graph.edges))
 }
 
 /// Every edge with its ends swapped.
 pub fn reverse_edges<K: Kind>(graph: GraphOf<K>) -> GraphOf<K> {
-    GraphOf::link(graph.nodes, graph.edges().map(|(from, to, weight)| (to, from, weight)).collect())
+    GraphOf::of(graph.nodes, graph.edges().map(|(from, to, weight)| (to, from, weight)).collect())
 }
 
 /// With one more edge, between random nodes. A `Dag` gets none if it would close a cycle.
 pub fn add_edge<K: Kind>(mut graph: GraphOf<K>) -> GraphOf<K> {
     graph.edges.push((Node(draw(0..graph.nodes)), Node(draw(0..graph.nodes)), draw(0..=100u32)));
-    GraphOf::link(graph.nodes, if K::ACYCLIC { shapes::without_cycles(graph.edges) } else { graph.edges })
+    GraphOf::of(graph.nodes, if K::ACYCLIC { shapes::without_cycles(graph.edges) } else { graph.edges })
 }
 
 /// Without one random edge, if it has any.
 pub fn remove_edge<K: Kind>(graph: GraphOf<K>) -> GraphOf<K> {
-    GraphOf::link(graph.nodes, crate::set::remove_any(graph.edges))
+    GraphOf::of(graph.nodes, crate::set::remove_any(graph.edges))
 }
 
 /// With one more node, which has no edge and the highest number.
 pub fn add_node<K: Kind>(graph: GraphOf<K>) -> GraphOf<K> {
-    GraphOf::link(graph.nodes + 1, graph.edges)
+    GraphOf::of(graph.nodes + 1, graph.edges)
 }
 
 /// Without `node` and its edges. Nodes with higher numbers move down by one.
 pub fn remove_node<K: Kind>(graph: GraphOf<K>, node: Node) -> GraphOf<K> {
     let moved = |other: Node| Node(other.0 - usize::from(other > node));
     let kept = graph.edges().filter(|(from, to, _)| *from != node && *to != node);
-    GraphOf::link(graph.nodes - 1, kept.map(|(from, to, weight)| (moved(from), moved(to), weight)).collect())
+    GraphOf::of(graph.nodes - 1, kept.map(|(from, to, weight)| (moved(from), moved(to), weight)).collect())
 }
 
 /// With a new node in the middle of one random edge, whose weight the two halves share.
@@ -73,17 +70,17 @@ pub fn subdivide<K: Kind>(mut graph: GraphOf<K>) -> GraphOf<K> {
     }
     let ((from, to, weight), middle) = (graph.edges.remove(draw(0..graph.edges.len())), Node(graph.nodes));
     graph.edges.extend([(from, middle, weight / 2), (middle, to, weight - weight / 2)]);
-    GraphOf::link(graph.nodes + 1, graph.edges)
+    GraphOf::of(graph.nodes + 1, graph.edges)
 }
 
 /// Every weight times `factor`. An overflow discards the case.
 pub fn scale_weights<K: Kind>(graph: GraphOf<K>, factor: u32) -> GraphOf<K> {
     let scaled = |weight: u32| weight.checked_mul(factor).unwrap_or_else(|| discard("an overflow in `scale_weights`"));
-    GraphOf::link(graph.nodes, graph.edges().map(|(from, to, weight)| (from, to, scaled(weight))).collect())
+    GraphOf::of(graph.nodes, graph.edges().map(|(from, to, weight)| (from, to, scaled(weight))).collect())
 }
 
 /// Both graphs side by side. The nodes of `second` are numbered after those of `first`.
 pub fn disjoint_union<K: Kind>(first: GraphOf<K>, second: GraphOf<K>) -> GraphOf<K> {
     let moved = second.edges().map(|(from, to, weight)| (Node(from.0 + first.nodes), Node(to.0 + first.nodes), weight));
-    GraphOf::link(first.nodes + second.nodes, first.edges().chain(moved).collect())
+    GraphOf::of(first.nodes + second.nodes, first.edges().chain(moved).collect())
 }

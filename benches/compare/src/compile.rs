@@ -1,0 +1,81 @@
+//! Build times of generated crates that hold the same tests in either library.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+const FUNCTIONS: &str = "
+fn sort(mut xs: Vec<i32>, _: u32) -> Vec<i32> { xs.sort(); xs }
+fn max(a: i32, b: i32, _: u32) -> i32 { a.max(b) }
+fn trim(s: &str, _: u32) -> &str { s.trim() }
+";
+
+fn ours(count: usize) -> String {
+    let relation = |n: usize| match n % 3 {
+        0 => format!("r{n}: sort(shuffle(x), {n}) == sort(x, {n});\n"),
+        1 => format!("r{n}: max(x, y, {n}) == max(y, x, {n});\n"),
+        _ => format!("r{n}: trim(trim(s, {n}), {n}) == trim(s, {n});\n"),
+    };
+    format!("use metamorphic::prelude::*;\nmetamorphic! {{\n{}}}", String::from_iter((0..count).map(relation)))
+}
+
+fn theirs(count: usize) -> String {
+    let shuffled = "any::<Vec<i32>>().prop_flat_map(|x| (Just(x.clone()), Just(x).prop_shuffle()))";
+    let test = |n: usize| match n % 3 {
+        0 => format!("#[test] fn r{n}((x, y) in {shuffled}) {{ prop_assert_eq!(sort(y, {n}), sort(x, {n})); }}\n"),
+        1 => format!(
+            "#[test] fn r{n}(x in any::<i32>(), y in any::<i32>()) {{ prop_assert_eq!(max(x, y, {n}), max(y, x, {n})); }}\n"
+        ),
+        _ => format!(
+            "#[test] fn r{n}(s in any::<String>()) {{ prop_assert_eq!(trim(trim(&s, {n}), {n}), trim(&s, {n})); }}\n"
+        ),
+    };
+    format!("use proptest::prelude::*;\nproptest! {{\n{}}}", String::from_iter((0..count).map(test)))
+}
+
+fn cargo(project: &Path, arguments: &[&str]) {
+    let output = Command::new(env!("CARGO"))
+        .args(arguments)
+        .current_dir(project)
+        .env_remove("CARGO_TARGET_DIR")
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+fn project(folder: PathBuf, dependency: &str) -> PathBuf {
+    fs::create_dir_all(folder.join("src")).unwrap();
+    fs::write(
+        folder.join("Cargo.toml"),
+        format!("[package]\nname = \"subject\"\nedition = \"2024\"\n[dev-dependencies]\n{dependency}\n"),
+    )
+    .unwrap();
+    fs::write(folder.join("src/lib.rs"), "").unwrap();
+    cargo(&folder, &["fetch"]);
+    folder
+}
+
+fn seconds(project: &Path, tests: &str) -> f64 {
+    fs::write(project.join("src/lib.rs"), format!("#![cfg(test)]{FUNCTIONS}{tests}")).unwrap();
+    let _ = fs::remove_dir_all(project.join("target/debug/incremental"));
+    let started = Instant::now();
+    cargo(project, &["test", "--lib", "--no-run"]);
+    started.elapsed().as_secs_f64()
+}
+
+pub fn run() {
+    let folder = std::env::temp_dir().join(format!("metamorphic-compile-{}", std::process::id()));
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let (us, them) = (
+        project(folder.join("ours"), &format!("metamorphic-testing = {{ path = {root:?} }}")),
+        project(folder.join("theirs"), "proptest = \"1.12\""),
+    );
+    println!("| Seconds | ours | proptest | ratio |\n|---|---|---|---|");
+    for (name, count) in [("cold, 1 relation", 1), ("200 relations", 200)] {
+        let (ours, theirs) = (seconds(&us, &ours(count)), seconds(&them, &theirs(count)));
+        println!("| {name} | {ours:.1} | {theirs:.1} | {:.2} |", ours / theirs);
+    }
+    println!("| 2,000 relations | {:.1} | | |", seconds(&us, &ours(2_000)));
+    fs::remove_dir_all(folder).unwrap();
+}

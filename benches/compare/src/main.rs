@@ -1,0 +1,23 @@
+//! Benchmarks beside hand-written proptest and quickcheck. Each prints a Markdown table.
+
+mod bugs;
+mod compile;
+mod faults;
+mod shrinking;
+mod speed;
+mod subjects;
+
+fn main() {
+    match std::env::args().nth(1).as_deref() {
+        Some("bugs") => bugs::run(),
+        Some("shrinking") => shrinking::run(),
+        Some("speed") => speed::run(),
+        Some("checks") => speed::checks(),
+        Some("memory") => speed::memory(),
+        Some("compile") => compile::run(),
+        _ => {
+            eprintln!("name one benchmark: bugs, shrinking, speed, checks, memory or compile");
+            std::process::exit(2);
+        }
+    }
+}
