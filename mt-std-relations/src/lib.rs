@@ -2,12 +2,22 @@
 //!
 //! Each module is one domain, with its inputs and transformations. Its packs are under [`packs`].
 
+pub mod answers;
+pub mod audio;
+pub mod calls;
+pub mod extraction;
+pub mod fixtures;
 pub mod general;
 pub mod graph;
+pub mod image;
+pub mod learning;
+mod noise;
 pub mod numeric;
 pub mod search;
 pub mod sequence;
 pub mod set;
+pub mod text;
+pub mod traces;
 
 /// Ready-made sets of relations, applied with `use packs::domain::name(function);`.
 pub mod packs {
@@ -20,5 +30,5 @@ pub mod packs {
         )*};
     }
 
-    domains!(general graph numeric search sequence set);
+    domains!(audio extraction general graph image learning numeric search sequence set text traces);
 }

@@ -166,7 +166,7 @@ metamorphic! {
     opaque(reverse(x)) == opaque(x);
     total(with_zero(x)) == total(x);
     apply(self::halve, x) == halve(x);
-    halve(x) <= y where y >= x && y >= 0;
+    halve(x) <= halve(y) where x <= y;
     Counter.words(trim(s)) == Counter.words(s);
     later(x).await? <= x;
     sort(vec![2, 1]) == [1, 2];

@@ -16,16 +16,36 @@ macro_rules! proofs {
     };
 }
 
+mod audio;
 mod catalogue;
+mod extraction;
 mod general;
 mod graph;
+mod image;
+mod learning;
 mod numeric;
 mod search;
 mod sequence;
 mod set;
+mod text;
+mod traces;
 
 fn wrong() -> Vec<Relation> {
-    [general::wrong(), graph::wrong(), numeric::wrong(), search::wrong(), sequence::wrong(), set::wrong()].concat()
+    [
+        audio::wrong(),
+        extraction::wrong(),
+        image::wrong(),
+        learning::wrong(),
+        text::wrong(),
+        traces::wrong(),
+        general::wrong(),
+        graph::wrong(),
+        numeric::wrong(),
+        search::wrong(),
+        sequence::wrong(),
+        set::wrong(),
+    ]
+    .concat()
 }
 
 /// Such as `sequence::sorting`.

@@ -31,6 +31,7 @@ pub(crate) struct Label {
     pub name: String,
     /// Cases that held and were of this kind.
     pub count: u64,
+    pub violated: u64,
     /// The share of cases that `cover` demands.
     pub required: f64,
 }
@@ -101,7 +102,9 @@ impl Watch {
         self.extent.set(Extent { fixtures, sampled: sampled | so_far.sampled });
         if self.labelled.get() {
             for position in self.pending_labels.borrow_mut().drain(..) {
-                self.evidence.borrow_mut().labels[position].count += u64::from(*ending == Ending::Held);
+                let label = &mut self.evidence.borrow_mut().labels[position];
+                label.count += u64::from(*ending == Ending::Held);
+                label.violated += u64::from(ending.is_failure());
             }
         }
     }
@@ -194,7 +197,7 @@ pub fn cover(share: f64, label: &str, condition: bool) {
     let Some(case) = current() else { return };
     let labels = &mut case.watch.evidence.borrow_mut().labels;
     let position = labels.iter().position(|known| known.name == label).unwrap_or_else(|| {
-        labels.push(Label { name: label.into(), count: 0, required: 0.0 });
+        labels.push(Label { name: label.into(), count: 0, violated: 0, required: 0.0 });
         labels.len() - 1
     });
     labels[position].required = labels[position].required.max(share);

@@ -50,6 +50,7 @@ pub fn discard(reason: &str) -> ! {
 
 /// Fails the relation because it cannot run as written.
 pub fn unusable(message: String) -> ! {
+    assert!(super::is_running(), "{message}");
     end_case(Ending::Unusable { message })
 }
 

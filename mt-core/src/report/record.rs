@@ -100,7 +100,7 @@ fn record(outcome: &Outcome) -> Value {
         },
         "counts": { "held": counts.held, "violated": counts.violated, "discarded": counts.discarded, "errored": counts.errored, "pins": counts.pins },
         "discards": Map::from_iter(counts.discard_reasons.iter().map(|(reason, count)| (reason.clone(), json!(count)))),
-        "labels": Map::from_iter(evidence.labels.iter().map(|label| (label.name.clone(), json!(label.count)))),
+        "labels": Map::from_iter(evidence.labels.iter().map(|label| (label.name.clone(), json!({ "held": label.count, "violated": label.violated })))),
         "calls": Map::from_iter(evidence.calls.iter().map(|(function, count)| (function.clone(), json!(count)))),
         "origins": evidence.origins,
         "warnings": Value::from_iter(outcome.warnings.iter().map(|warning| json!({ "check": warning.check, "message": warning.message }))),

@@ -1,6 +1,7 @@
 //! The report that a person reads.
 
 use super::text::{cut, first_difference, printable};
+use crate::case::evidence::Label;
 use crate::case::trial::{Blame, Ending, Line};
 use crate::outcome::{Counterexample, Found, Outcome, ProblemKind, Shown};
 use crate::run::rate::Rate;
@@ -250,13 +251,13 @@ pub(crate) fn render(outcome: &Outcome, colour: bool) -> String {
     if outcome.counts.errored > 0 && outcome.is_violated() {
         page.say(&format!("{} runs ended in an error from the system", outcome.counts.errored));
     }
-    for label in outcome.evidence.labels.iter().filter(|_| outcome.counterexample.is_none() || outcome.rate.is_some()) {
-        page.say(&format!(
-            "{:5.1}% {} ({})",
-            100.0 * label.count as f64 / outcome.counts.held.max(1) as f64,
-            label.name,
-            label.count
-        ));
+    for Label { name, count, violated, .. } in &outcome.evidence.labels {
+        let percent = |all: u64| 100.0 * *count as f64 / all.max(1) as f64;
+        if outcome.rate.is_some() {
+            page.say(&format!("{name}: {count} of {} held ({:.1}%)", count + violated, percent(count + violated)));
+        } else if outcome.counterexample.is_none() {
+            page.say(&format!("{:5.1}% {name} ({count})", percent(outcome.counts.held)));
+        }
     }
     for (replacement, catchers) in outcome.caught.iter().filter(|(_, catchers)| !catchers.is_empty()) {
         page.say(&format!("`{replacement}` was caught by {}", catchers.join(", ")));

@@ -123,7 +123,7 @@ pub(super) fn judge(outcome: &mut Outcome, extent: Extent) -> Result<(), Problem
         warn(check_name(*kind), message);
     }
     match evidence.labels.iter().find(|label| (label.count as f64) < label.required * counts.held as f64) {
-        Some(Label { name, count, required }) => Err(ProblemKind::Empty.because(format!(
+        Some(Label { name, count, required, .. }) => Err(ProblemKind::Empty.because(format!(
             "{name:?} covered {count} of {} cases ({:.1}%), and `cover` needs {:.1}%; generate more such inputs",
             counts.held,
             100.0 * *count as f64 / counts.held as f64,

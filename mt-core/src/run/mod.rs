@@ -69,7 +69,12 @@ impl Runner {
 fn run_body(outcome: &mut Outcome, body: Body) -> Result<(), Problem> {
     let mut executor = Executor::new(Target { relation: outcome.relation, control: None, body }, &outcome.settings);
     let ran = run_pins(outcome, &mut executor).and_then(|()| sampling::run(outcome, &mut executor));
-    outcome.evidence = executor.evidence();
+    let evidence = executor.evidence();
+    if outcome.rate.is_some() {
+        outcome.evidence.calls = evidence.calls
+    } else {
+        outcome.evidence = evidence
+    }
     ran?;
     checks::judge(outcome, executor.extent())
 }

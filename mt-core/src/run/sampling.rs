@@ -164,6 +164,8 @@ impl Sampling<'_> {
             return Err(ProblemKind::Violated.because(""));
         }
         let Some(mut tally) = tally else { return stop.map_or(Ok(()), |stop| stop.map(drop)) };
+        // The probes below are no cases, so their labels must not count.
+        outcome.evidence = executor.evidence();
         if stop.is_none() && outcome.settings.repeat == 1 {
             for index in tally.first_cases(NOISE_PROBES) {
                 tally.add_noise(&executor.run(&Plan::Fresh { seed: outcome.settings.seed, index }, Detail::Values));

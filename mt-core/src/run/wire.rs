@@ -116,7 +116,7 @@ forms! {
     Notes: [Self { record, lines, sides, stored, drawn }] record lines sides stored drawn;
     SignKind: [Self::InputChanged], [Self::OutputVaried], [Self::SetHadElements], [Self::OutputBeyondTolerance];
     Sign: [Self { kind, subject, seen }] kind subject seen;
-    Label: [Self { name, count, required }] name count required;
+    Label: [Self { name, count, violated, required }] name count violated required;
     Evidence: [Self { signs, labels, calls, origins }] signs labels calls origins;
     Request: [Self { plan, detail, max_calls }] plan detail max_calls;
     Reply: [Self::Progress(notes)] notes,

@@ -384,7 +384,10 @@ impl Lower {
         let is_plain = match argument {
             Expr::Lit(literal) => site.is_method || !matches!(literal.lit, Lit::Str(_)),
             Expr::Closure(_) | Expr::Async(_) | Expr::Range(_) => true,
-            Expr::Reference(reference) => reference.mutability.is_some() || site.is_method,
+            // The elements of `&[…]` may need the parameter's type to coerce to.
+            Expr::Reference(reference) => {
+                reference.mutability.is_some() || site.is_method || matches!(*reference.expr, Expr::Array(_))
+            }
             _ => {
                 access == Some(Access::AsWritten)
                     || (site.is_method && !is_place && access.is_none() && !matches!(argument, Expr::Call(_)))
@@ -402,7 +405,8 @@ impl Lower {
             None => self.value(argument),
         };
         let ahead = site.ahead.as_ref().map(|holes| holes[position].clone());
-        let claim = site.claim.as_ref().filter(|_| is_last);
+        // A closure must meet its parameter directly, to learn its types from it.
+        let claim = site.claim.as_ref().filter(|_| is_last && !matches!(argument, Expr::Closure(_)));
         let last = |code: TokenStream| {
             claim.map_or(code.clone(), |result| code!(at => __mt::last_argument(case, #result, #code)))
         };

@@ -1,0 +1,120 @@
+//! `cargo metamorphic`: what the relations check, what happened, and what they would miss.
+
+mod audit;
+mod cargo;
+mod discover;
+mod lock;
+mod records;
+mod report;
+mod run;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+use mt_core::printable;
+
+/// `Ok(false)` is a finding, and `Err` says why there could be none and what to do.
+type Finding = Result<bool, String>;
+
+const AFTER_HELP: &str = "\
+Examples:
+  cargo metamorphic list --json
+  cargo metamorphic run sort -p my-crate --time 10m
+  cargo metamorphic report --html report.html --junit junit.xml
+  cargo metamorphic audit
+  cargo metamorphic lock && cargo metamorphic check
+
+Exit codes:
+  0  all is well
+  1  a relation failed, a mutant survived, the lock was weakened, or records are incomplete
+  2  the command line is wrong
+  3  the command could not do its work, such as on a build error";
+
+#[derive(Parser)]
+#[command(name = "cargo", bin_name = "cargo")]
+enum Cargo {
+    /// See what your metamorphic relations check, and what they miss
+    #[command(subcommand, version, after_help = AFTER_HELP)]
+    Metamorphic(Command),
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print every relation, without running any
+    #[command(after_help = "Example:\n  cargo metamorphic list -p my-crate --json")]
+    List {
+        /// Print JSON and not a table
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        selection: cargo::Selection,
+    },
+    /// Run the relations on every core, and keep their records
+    #[command(after_help = "Example:\n  cargo metamorphic run sort --features fast --time 10m")]
+    Run(run::Options),
+    /// Turn records into an HTML page, JUnit XML or Markdown
+    #[command(
+        after_help = "Example:\n  cargo metamorphic report shard-1 shard-2 --html report.html --markdown summary.md"
+    )]
+    Report(report::Options),
+    /// Run cargo-mutants with only the relations as tests
+    #[command(after_help = "Example:\n  cargo metamorphic audit -p my-crate -- --file src/sort.rs")]
+    Audit(audit::Options),
+    /// Write metamorphic.lock, which records what each relation checks
+    #[command(after_help = "Example:\n  cargo metamorphic lock --all-features")]
+    Lock(Locking),
+    /// Fail if a relation was removed or weakened since metamorphic.lock
+    #[command(after_help = "Example:\n  cargo metamorphic check --all-features")]
+    Check(Locking),
+}
+
+#[derive(Args)]
+struct Locking {
+    /// The lock file [default: metamorphic.lock in the workspace's root]
+    #[arg(long)]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    selection: cargo::Selection,
+}
+
+/// Prints with nothing that a terminal would act on. A closed pipe is no error.
+fn say(text: &str) {
+    let _ = std::io::stdout().write_all(text.lines().map(|line| printable(line) + "\n").collect::<String>().as_bytes());
+}
+
+fn list(json: bool, selection: &cargo::Selection) -> Finding {
+    let relations = Vec::from_iter(discover::tests(selection, None)?.into_iter().map(|test| test.relation));
+    if json {
+        let _ = writeln!(std::io::stdout(), "{:#}", serde_json::json!(relations));
+        return Ok(true);
+    }
+    let rows = relations.iter().map(|relation| [relation.path.clone(), relation.place(), relation.statement.clone()]);
+    let rows = Vec::from_iter([["RELATION", "PLACE", "STATEMENT"].map(String::from)].into_iter().chain(rows));
+    let [names, places] = [0, 1].map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+    rows.iter()
+        .for_each(|[name, place, statement]| say(&format!("{name:names$}  {place:places$}  {}", printable(statement))));
+    Ok(true)
+}
+
+fn main() -> ExitCode {
+    // Cargo passes the subcommand's name, and a direct call does not.
+    let mut arguments = Vec::from_iter(std::env::args_os());
+    if arguments.get(1).is_none_or(|first| first != "metamorphic") {
+        arguments.insert(1, "metamorphic".into());
+    }
+    let Cargo::Metamorphic(command) = Cargo::parse_from(arguments);
+    let finding = match command {
+        Command::List { json, selection } => list(json, &selection),
+        Command::Run(options) => run::run(&options),
+        Command::Report(options) => report::report(&options),
+        Command::Audit(options) => audit::audit(&options),
+        Command::Lock(Locking { file, selection }) => lock::write(file, &selection),
+        Command::Check(Locking { file, selection }) => lock::check(file, &selection),
+    };
+    ExitCode::from(finding.map(|is_well| u8::from(!is_well)).unwrap_or_else(|message| {
+        format!("error: {message}").lines().for_each(|line| eprintln!("{}", printable(line)));
+        3
+    }))
+}

@@ -1,0 +1,43 @@
+//! A Markdown summary, as for a pull request.
+
+use mt_core::printable;
+
+use crate::records::Records;
+
+/// Keeps the summary within what CI systems accept.
+const MAX_ROWS: usize = 200;
+
+fn escaped(text: &str) -> String {
+    printable(text)
+        .chars()
+        .flat_map(|letter| letter.is_ascii_punctuation().then_some('\\').into_iter().chain([letter]))
+        .collect()
+}
+
+pub(super) fn render(records: &Records) -> String {
+    let mut page = format!("# Metamorphic report\n\n{}\n", super::summary(records));
+    page.extend(records.gaps.iter().map(|gap| format!("\n**Incomplete:** {}\n", escaped(gap))));
+    for record in records.all.iter().filter(|record| !record.passed || record.is_warning()).take(MAX_ROWS) {
+        // An indented block has no fence that a value could close.
+        let report = String::from_iter(record.report.lines().map(|line| format!("    {}\n", printable(line))));
+        page += &format!(
+            "\n## {}: {}\n\n{report}",
+            if record.passed { "Warning" } else { "Failed" },
+            escaped(&record.relation.path)
+        );
+    }
+    page += "\n| Relation | Status | Held | Discarded |\n|---|---|---|---|\n";
+    for record in records.all.iter().take(MAX_ROWS) {
+        let [held, discarded] = ["held", "discarded"].map(|name| record.counts.get(name).copied().unwrap_or(0));
+        page +=
+            &format!("| {} | {} | {held} | {discarded} |\n", escaped(&record.relation.path), escaped(&record.status));
+    }
+    page.extend(
+        records
+            .all
+            .len()
+            .checked_sub(MAX_ROWS + 1)
+            .map(|more| format!("\n{} more are in the HTML report.\n", more + 1)),
+    );
+    page
+}

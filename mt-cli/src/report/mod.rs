@@ -1,0 +1,70 @@
+//! `report`: records as a page for people, or as a file for CI.
+
+mod html;
+mod junit;
+mod markdown;
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::cargo::Selection;
+use crate::records::{self, Records};
+use crate::{Finding, lock, say};
+
+#[derive(Args)]
+pub struct Options {
+    /// Record folders, such as one for each shard [default: those of the last `run`]
+    folders: Vec<PathBuf>,
+    /// Write a self-contained page [default: metamorphic-report.html, if no format is named]
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write a Markdown summary
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
+}
+
+fn summary(records: &Records) -> String {
+    let (failed, warned) = (
+        records.all.iter().filter(|record| !record.passed).count(),
+        records.all.iter().filter(|record| record.is_warning()).count(),
+    );
+    format!(
+        "{} relations: {failed} failed, {warned} warned, {} passed",
+        records.all.len(),
+        records.all.len() - failed - warned
+    )
+}
+
+pub fn report(options: &Options) -> Finding {
+    let folders = match (&options.folders[..], records::folder_from_environment()) {
+        ([], Some(folder)) => vec![folder],
+        ([], None) => vec![records::default_folder(&Selection::default())?],
+        (folders, _) => folders.to_vec(),
+    };
+    // Several folders are meant to make up a whole run, and the lock file knows what that has.
+    let lock = PathBuf::from(lock::FILE);
+    let records =
+        records::read(&folders, &if folders.len() > 1 && lock.exists() { lock::read(&lock)? } else { Vec::new() })?;
+    let html = options
+        .html
+        .clone()
+        .or_else(|| (options.junit.is_none() && options.markdown.is_none()).then(|| "metamorphic-report.html".into()));
+    let formats: [(_, fn(&Records) -> String); 3] =
+        [(&html, html::render), (&options.junit, junit::render), (&options.markdown, markdown::render)];
+    for (path, render) in formats {
+        if let Some(path) = path {
+            let folder = std::fs::create_dir_all(path.parent().unwrap_or(path));
+            folder
+                .and_then(|()| std::fs::write(path, render(&records)))
+                .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+            say(&format!("wrote {}", path.display()));
+        }
+    }
+    records.gaps.iter().for_each(|gap| say(&format!("incomplete: {gap}")));
+    say(&summary(&records));
+    Ok(records.gaps.is_empty() && records.all.iter().all(|record| record.passed))
+}

@@ -1,0 +1,156 @@
+"use strict";
+const { summary, gaps, records } = JSON.parse(document.getElementById("data").textContent);
+
+// Strings only ever become text nodes.
+function element(tag, className, ...children) {
+  const node = document.createElement(tag);
+  if (className) node.className = className;
+  node.append(...children.filter((child) => child != null));
+  return node;
+}
+
+function shape(tag, attributes, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  Object.entries(attributes).forEach(([name, value]) => node.setAttribute(name, value));
+  node.append(...children);
+  return node;
+}
+
+const visible = (text) =>
+  String(text).replace(/[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, (c) => `\\u{${c.codePointAt(0).toString(16)}}`);
+
+function drawGraph(value) {
+  const [, count, list] = /^(?:Graph|DiGraph|Dag)\((\d+) nodes?(?:; (.*))?\)$/.exec(value) ?? [];
+  if (!count || count > 60) return null;
+  const at = (node) => [100 + 75 * Math.cos((2 * Math.PI * node) / count), 100 + 75 * Math.sin((2 * Math.PI * node) / count)];
+  const flat = count <= 2;
+  const drawing = shape("svg", { viewBox: flat ? "0 65 200 60" : "0 0 200 200", width: 220, role: "img", "aria-label": value });
+  for (const [, from, arrow, to, weight] of (list ?? "").matchAll(/(\d+)-(>?)(\d+):(\d+)/g)) {
+    const [[x1, y1], [x2, y2]] = [at(from), at(to)];
+    drawing.append(from === to ? shape("circle", { cx: x1, cy: y1 - 12, r: 8 }) : shape("line", { x1, y1, x2, y2 }));
+    const turn = (Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI;
+    if (arrow && from !== to) drawing.append(shape("polygon", { points: "-10,0 -18,-4 -18,4", transform: `translate(${x2} ${y2}) rotate(${turn})` }));
+    drawing.append(shape("text", { x: (x1 + x2) / 2, y: (y1 + y2) / 2 - (from === to ? 26 : 7) }, weight));
+  }
+  for (let node = 0; node < count; node++) {
+    const [x, y] = at(node);
+    drawing.append(shape("circle", { cx: x, cy: y, r: 10 }), shape("text", { x, y }, String(node)));
+  }
+  return drawing;
+}
+
+function drawImage(value) {
+  const [, size, width, channels, hex] = /^Image\((\d+x\d+); ([1-9]\d?)x([13]):([0-9a-f]+)\)$/.exec(value) ?? [];
+  const height = Math.floor(hex?.length / 2 / channels / width);
+  if (!(height > 0)) return null;
+  const pixels = new ImageData(+width, height);
+  const level = (at) => parseInt(hex.substr(2 * ((at >> 2) * channels + ((at % 4) % channels)), 2), 16);
+  pixels.data.forEach((_, at) => (pixels.data[at] = at % 4 === 3 ? 255 : level(at)));
+  const canvas = Object.assign(element("canvas"), { width, height, role: "img", ariaLabel: `an image of ${size} pixels` });
+  canvas.getContext("2d").putImageData(pixels, 0, 0);
+  return element("div", "", canvas);
+}
+
+// `text`, with the words marked that are not in its longest common subsequence with `other`.
+function diff(text, other) {
+  const [own, theirs] = [text, other].map((side) => visible(side).match(/[\p{L}\p{N}]+|[^]/gu) ?? []);
+  let [start, end] = [0, 0];
+  while (start < own.length && own[start] === theirs[start]) start++;
+  while (start + end < Math.min(own.length, theirs.length) && own.at(-1 - end) === theirs.at(-1 - end)) end++;
+  const [a, b] = [own, theirs].map((words) => words.slice(start, words.length - end));
+  const parts = [];
+  if (a.length * b.length > 1e6) parts.push(element("mark", "", a.join("")));
+  else {
+    const common = Array.from({ length: a.length + 1 }, () => new Uint16Array(b.length + 1));
+    for (let i = a.length - 1; i >= 0; i--)
+      for (let j = b.length - 1; j >= 0; j--) common[i][j] = a[i] === b[j] ? common[i + 1][j + 1] + 1 : Math.max(common[i + 1][j], common[i][j + 1]);
+    for (let i = 0, j = 0; i < a.length; ) {
+      if (a[i] === b[j]) parts.push(a[i++]), j++;
+      else if (j < b.length && common[i][j + 1] > common[i + 1][j]) j++;
+      else parts.push(element("mark", "", a[i++]));
+    }
+  }
+  return [own.slice(0, start).join(""), ...parts, own.slice(own.length - end).join("")];
+}
+
+function valueBlock(line, partner) {
+  const image = drawImage(line.value);
+  const text = partner ? diff(line.value, partner.value) : [visible(line.value)];
+  return element("div", "", element("code", "faint", visible(line.name)), image ?? element("pre", "", ...text), drawGraph(line.value));
+}
+
+function caseTable({ values, sides, explanation }) {
+  const of = (part) => values.filter((line) => line.part === part);
+  const [inputs, steps] = [of("input"), of("step")];
+  const hasRuns = of("source_output").length && of("follow_up_output").length;
+  const [source, followUp] = hasRuns || !sides.length ? [of("source_output"), of("follow_up_output")] : [[sides[0]], [sides[1]]];
+  const madeFrom = (step) => inputs.find((input) => step.name.split(/\W+/).includes(input.name));
+  const cell = (lines, partnerOf) => element("td", "", ...lines.map((line) => valueBlock(line, partnerOf(line))));
+  const row = (name, ...cells) => element("tr", "", Object.assign(element("th", "", name), { scope: "row", width: 70 }), ...cells);
+  const table = element("table", "",
+    row("", element("th", "", "Source"), element("th", "", "Follow-up")),
+    row("Input", cell(inputs, (input) => steps.find((step) => madeFrom(step) === input)), cell(steps, madeFrom)),
+    row("Output", cell(source, () => followUp[0]), cell(followUp, () => source[0])));
+  return element("div", "", table, explanation && element("pre", "failed", visible(explanation)));
+}
+
+// Each span is a class, and where it starts and ends as shares of the track.
+function bar(name, caption, ...spans) {
+  const pieces = spans.map(([className, from, to]) => {
+    const piece = element("span", className);
+    Object.assign(piece.style, { left: `${100 * from}%`, width: `max(${to > from ? 2 : 0}px, ${100 * (to - from)}%)` });
+    return piece;
+  });
+  return [element("span", "", visible(name)), element("div", "track", ...pieces), element("span", "faint", caption)];
+}
+
+function plots({ counts, discards, labels, rate }) {
+  const all = Math.max(1, counts.held + counts.violated + counts.discarded + counts.errored);
+  const count = (name, className, number) => (number ? bar(name, String(number), [className, 0, number / all]) : []);
+  const percent = (share) => `${(100 * share).toFixed(1)}%`;
+  return element("div", "plot",
+    ...count("held", "passed", counts.held),
+    ...count("violated", "failed", counts.violated),
+    ...count("errors", "warned", counts.errored),
+    ...Object.entries(discards).flatMap(([reason, number]) => count(`discarded by ${reason}`, "faint", number)),
+    ...Object.entries(labels).flatMap(([name, { held, violated }]) =>
+      bar(name, `${held} held, ${violated} violated`, ["passed", 0, held / all], ["failed", held / all, (held + violated) / all])),
+    ...(rate ? bar(`pass rate, threshold ${percent(rate.threshold)}`, `${percent(rate.low)} to ${percent(rate.high)}`,
+      ["passed", rate.low, rate.high], ["failed", rate.threshold, rate.threshold + 0.003]) : []));
+}
+
+// Content is built on first opening, so that thousands of relations load at once.
+function folded(heading, content, open) {
+  const details = element("details", "", element("summary", "", ...heading));
+  const fill = () => details.childElementCount === 1 && details.append(element("div", "body", ...content()));
+  details.addEventListener("toggle", fill);
+  if (open) (details.open = true), fill();
+  return details;
+}
+
+function relationBody(record) {
+  const { relation, counterexample, samples } = record;
+  const options = Object.entries(relation.options).map(([name, value]) => `${name} = ${value}`);
+  const facts = [`${relation.file}:${relation.line}`, relation.pack, `seed ${record.seed}`, ...options, ...record.origins.map((origin) => `answers were ${origin}`)];
+  return [
+    element("p", "", visible(relation.docs)),
+    element("p", "faint", visible(facts.filter(Boolean).join(" · "))),
+    ...record.warnings.map(({ message }) => element("p", "warned", visible(message))),
+    ...(counterexample ? [element("h2", "", "Counterexample"), caseTable(counterexample)] : []),
+    plots(record),
+    folded(["Report and replay line"], () => [element("pre", "", visible(record.report))], !record.passed && !counterexample),
+    ...samples.map((sample, index) => folded([`Sample ${index + 1}: ${sample.ending}`], () => [caseTable(sample)], !index && !counterexample)),
+  ];
+}
+
+const rows = records.map((record, index) => {
+  const state = !record.passed ? "failed" : record.status !== "held" || record.warnings.length ? "warned" : "passed";
+  const { statement, path } = record.relation;
+  const heading = [element("span", `state ${state}`, state), element("code", "", visible(statement)), element("span", "faint", visible(path))];
+  return { node: folded(heading, () => relationBody(record), !record.passed && index < 10), words: `${state} ${statement} ${path}`.toLowerCase() };
+});
+rows.forEach(({ node }) => document.getElementById("relations").append(node));
+document.getElementById("summary").textContent = summary;
+document.getElementById("gaps").append(...gaps.map((gap) => element("p", "", `Incomplete: ${visible(gap)}`)));
+document.getElementById("filter").addEventListener("input", ({ target }) =>
+  rows.forEach(({ node, words }) => (node.hidden = !words.includes(target.value.toLowerCase()))));

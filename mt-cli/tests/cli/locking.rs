@@ -1,0 +1,46 @@
+use crate::project::{Project, SOURCE};
+
+#[test]
+fn weakening_fails_and_adding_or_moving_passes() {
+    let project = Project::new("locked", SOURCE);
+    project.tool("check", 3, &["make it with `cargo metamorphic lock`"]);
+    project.tool("lock", 0, &["locked 3 relations"]);
+    let moved = SOURCE
+        .replace("mod tests", "\n\nmod moved")
+        .replace("300", "301")
+        .replace("idle:", "more: x >= 0; idle:")
+        .replace("/ 2", "/2");
+    project.write("src/lib.rs", &moved);
+    project.tool("check", 0, &["new: locked::moved::more", "all 3 locked"]);
+    project.write(
+        "src/lib.rs",
+        &SOURCE.replace("cases = 300", "cases = 3, warn").replace("x != 5", "x > 5").replace("0..9", "0..2"),
+    );
+    project.tool(
+        "check",
+        1,
+        &[
+            "- cases: 300\n  + cases: 3",
+            "+ warn: true",
+            "+ statement: double(x) / 2 == i32::from(x) where x > 5",
+            "+ generators: x in 0..2",
+        ],
+    );
+    project.write(
+        "src/lib.rs",
+        &SOURCE.replace("undone:", "#[cfg_attr(all(), ignore)] undone:").replace("idle:", "#[cfg(any())] idle:"),
+    );
+    project.tool("check", 1, &["+ ignore: true", "removed or rewritten: locked::tests::idle"]);
+}
+
+/// The sample stands for what users have stored, and must never be changed.
+#[test]
+fn format_1_still_opens_however_it_was_saved() {
+    let (project, sample) = (Project::new("sample", SOURCE), include_str!("samples/lock-1.json"));
+    project.write("metamorphic.lock", &format!("\u{feff}{}\r\n", sample.replace('\n', "\r\n")));
+    project.tool("check", 0, &["all 3 locked"]);
+    let newer = sample.replace("\"format\": 1", "\"format\": 2");
+    project.write("metamorphic.lock", &newer);
+    project.tool("lock", 3, &["upgrade cargo-metamorphic"]);
+    assert_eq!(project.read("metamorphic.lock"), newer);
+}

@@ -1,0 +1,85 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+
+pub const SOURCE: &str = r#"
+pub fn double(x: i16) -> i32 { i32::from(x) * 2 }
+pub fn untested(x: u8) -> bool { x > 3 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    metamorphic::metamorphic! {
+        #[mt(cases = 300)]
+        odd: double(-x) == -double(x);
+        undone: double(x) / 2 == i32::from(x) where x != 5;
+        for x in 0..9 {
+            idle: x + 1 > x;
+        }
+    }
+
+    #[test]
+    fn no_relation() { panic!("the tool must not run this") }
+}
+"#;
+
+pub struct Project(tempfile::TempDir);
+
+impl Project {
+    pub fn new(name: &str, source: &str) -> Self {
+        let project = Self(tempfile::Builder::new().prefix("with space").tempdir().unwrap());
+        let dependencies = format!(
+            "metamorphic-testing = {{ path = {:?} }}\nserde = {{ version = \"1\", features = [\"derive\"] }}",
+            Path::new(ROOT).canonicalize().unwrap()
+        );
+        let manifest = format!(
+            "[package]\nname = \"{name}\"\nedition = \"2024\"\n[workspace]\n[features]\nextra = []\n[profile.dev]\ndebug = false\n[dev-dependencies]\n{dependencies}\n"
+        );
+        project.write("Cargo.toml", &manifest);
+        project.write("src/lib.rs", source);
+        fs::copy(Path::new(ROOT).join("Cargo.lock"), project.path("Cargo.lock")).unwrap();
+        project
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(arguments.split(' ')).current_dir(self.0.path()).env_remove("CI");
+        command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("projects"));
+        command
+    }
+
+    /// Runs the tool: the installed one, if `INSTALLED_TOOL` names it.
+    #[track_caller]
+    pub fn tool(&self, arguments: &str, code: i32, wanted: &[&str]) -> String {
+        let program = std::env::var("INSTALLED_TOOL").unwrap_or(env!("CARGO_BIN_EXE_cargo-metamorphic").into());
+        expect(&mut self.command(program, &format!("metamorphic {arguments}")), code, wanted)
+    }
+}
+
+/// Gives what the command printed on stdout.
+#[track_caller]
+pub fn expect(command: &mut Command, code: i32, wanted: &[&str]) -> String {
+    let output = command.output().unwrap();
+    let text = String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned();
+    assert!(
+        output.status.code() == Some(code) && wanted.iter().all(|part| text.contains(part)),
+        "expected {code} and {wanted:?}, got {}:\n{text:.6000}",
+        output.status
+    );
+    String::from_utf8_lossy(&output.stdout).into_owned()
+}

@@ -1,0 +1,43 @@
+use crate::project::{Project, SOURCE};
+
+#[test]
+fn list_gives_the_registry_and_passes_features_on() {
+    let project = Project::new(
+        "listed",
+        &format!("{SOURCE}#[cfg(feature = \"extra\")] metamorphic::metamorphic! {{ broken: double(x) == 1; }}"),
+    );
+    let table = project.tool("list", 0, &["listed::tests::odd", "src/lib.rs:10", "double(-x) == -double(x)"]);
+    assert_eq!(table.lines().count(), 4);
+    let json: serde_json::Value =
+        serde_json::from_str(&project.tool("list --json -p listed --features extra", 0, &[])).unwrap();
+    assert_eq!((json.as_array().unwrap().len(), &json[0]["options"]["cases"]), (4, &"300".into()));
+    assert!(!project.path("metamorphic-regressions").exists());
+}
+
+#[test]
+fn run_filters_shares_time_and_survives_a_crash() {
+    let crash = "pub fn aborts(x: u8) -> u8 { if x > 9 { std::process::abort() } x }\n#[cfg(test)] metamorphic::metamorphic! { crash: aborts(x) == x; }";
+    let project = Project::new("ran", &format!("{SOURCE}{crash}"));
+    project.tool("run --record all", 1, &["FAILED ran::crash", "x  = 10", "3 passed, 1 failed"]);
+    project.tool("run tests:: --time 900ms --record timed", 0, &["[3/3]", "3 passed, 0 failed"]);
+    for file in std::fs::read_dir(project.path("timed")).unwrap() {
+        let record: serde_json::Value = serde_json::from_slice(&std::fs::read(file.unwrap().path()).unwrap()).unwrap();
+        assert!(record["settings"]["time"].as_f64().is_some_and(|share| share <= 0.9));
+    }
+    project.tool("run nothing_like_this", 3, &["nothing to run"]);
+}
+
+#[test]
+fn problems_say_what_to_do() {
+    Project::new("empty", "").tool("list", 3, &["no relations found; add"]);
+    let project = Project::new("unbuilt", "fn (");
+    project.tool("run", 3, &["the tests do not build"]);
+    project.tool("run --time soon", 2, &["such as 30s"]);
+    project.tool("--help", 0, &["Examples:", "Exit codes:"]);
+    let without_mutants = &mut project.command(env!("CARGO_BIN_EXE_cargo-metamorphic"), "audit");
+    crate::project::expect(
+        without_mutants.env("CARGO_HOME", project.path("home")).env("PATH", ""),
+        3,
+        &["cargo install --locked cargo-mutants"],
+    );
+}

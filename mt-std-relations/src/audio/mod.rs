@@ -1,0 +1,131 @@
+//! Sound on plain buffers, and transformations of it.
+
+pub(crate) mod packs;
+
+use std::fmt::{self, Debug};
+
+use mt_core::choices::Convertible;
+use mt_core::generate::{Gen, draw, from_fn};
+
+/// One channel of samples from -1 to 1. A function may take any type that is `From<Audio>`.
+#[derive(Clone, PartialEq)]
+pub struct Audio {
+    rate: u32,
+    samples: Vec<f32>,
+}
+
+impl Audio {
+    /// Sound with `rate` samples a second.
+    pub fn new(rate: u32, samples: Vec<f32>) -> Self {
+        Self { rate, samples }
+    }
+
+    /// Samples a second.
+    pub fn rate(&self) -> u32 {
+        self.rate
+    }
+
+    /// The buffer.
+    pub fn samples(&self) -> &[f32] {
+        &self.samples
+    }
+
+    /// The root of the mean square.
+    fn level(&self) -> f64 {
+        (self.samples.iter().map(|sample| f64::from(*sample).powi(2)).sum::<f64>() / self.samples.len().max(1) as f64)
+            .sqrt()
+    }
+
+    fn at(&self, position: usize) -> f32 {
+        self.samples.get(position).copied().unwrap_or(0.0)
+    }
+}
+
+/// Louder by so many decibels. It clips, so the sound needs that much headroom.
+pub fn gain(audio: Audio, decibels: f64) -> Audio {
+    let factor = 10f64.powf(decibels / 20.0) as f32;
+    Audio { samples: audio.samples.iter().map(|sample| (sample * factor).clamp(-1.0, 1.0)).collect(), ..audio }
+}
+
+/// Faster by `factor` at the same pitch. It sounds natural from about 0.7 to 1.4.
+pub fn speed(audio: Audio, factor: f64) -> Audio {
+    assert!(factor > 0.0, "the factor of a speed or a pitch must be above 0, but it is {factor}");
+    // Overlapping grains of 40 ms, each taken from where it best continues the last one.
+    let (hop, len) = ((audio.rate as usize / 50).max(1), (audio.samples.len() as f64 / factor) as usize);
+    let (mut samples, mut follows) = (Vec::with_capacity(len + hop), 0);
+    while samples.len() < len {
+        let aim = (samples.len() as f64 * factor) as usize;
+        let distance = |start: &usize| {
+            (0..hop)
+                .step_by(hop / 32 + 1)
+                .map(|at| (audio.at(start + at) - audio.at(follows + at)).powi(2))
+                .sum::<f32>()
+        };
+        let start = (aim.saturating_sub(hop / 4)..=aim + hop / 4)
+            .map(|start| (distance(&start), start))
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map_or(aim, |best| best.1);
+        samples
+            .extend((0..hop).map(|at| {
+                (audio.at(follows + at) * (hop - at) as f32 + audio.at(start + at) * at as f32) / hop as f32
+            }));
+        follows = start + hop;
+    }
+    samples.truncate(len);
+    Audio { samples, ..audio }
+}
+
+/// Higher by so many semitones at the same speed. It sounds natural up to about 4 either way.
+pub fn pitch(audio: Audio, semitones: f64) -> Audio {
+    let factor = 2f64.powf(semitones / 12.0);
+    let slow = speed(audio, 1.0 / factor);
+    let between = |place: f64| {
+        slow.at(place as usize) * (1.0 - place.fract() as f32) + slow.at(place as usize + 1) * place.fract() as f32
+    };
+    Audio::new(
+        slow.rate,
+        (0..(slow.samples.len() as f64 / factor) as usize).map(|at| between(at as f64 * factor)).collect(),
+    )
+}
+
+/// With so many seconds of silence before it.
+pub fn leading_silence(audio: Audio, seconds: f64) -> Audio {
+    Audio { samples: [vec![0.0; (seconds * f64::from(audio.rate)) as usize], audio.samples].concat(), ..audio }
+}
+
+/// With white noise that is so many decibels quieter than the sound.
+pub fn add_noise(audio: Audio, signal_to_noise: f64) -> Audio {
+    let (mut noise, peak) = (crate::noise::stream(), audio.level() * 10f64.powf(-signal_to_noise / 20.0) * 3f64.sqrt());
+    Audio {
+        samples: audio.samples.iter().map(|sample| (sample + (noise() * peak) as f32).clamp(-1.0, 1.0)).collect(),
+        ..audio
+    }
+}
+
+/// `count` beeps of 100 ms, with 100 ms after each, at a random pitch and level.
+fn beeping(count: usize) -> Audio {
+    let (step, level) = (draw(0.8..1.2f32), draw(0.2..0.4f32));
+    Audio::new(
+        1_000,
+        (0..200 * count).map(|at| if at % 200 < 100 { level * (step * at as f32).sin() } else { 0.0 }).collect(),
+    )
+}
+
+/// One to four beeps with pauses between them, at 1,000 samples a second.
+pub fn beeps() -> Gen<Audio> {
+    from_fn(|| beeping(draw(1..=4usize)))
+}
+
+impl Debug for Audio {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "Audio({:.3} s at {} Hz, level {:.4})",
+            self.samples.len() as f64 / f64::from(self.rate),
+            self.rate,
+            self.level()
+        )
+    }
+}
+
+impl Convertible for Audio {}
