@@ -152,7 +152,7 @@ fn updated_in_place(g: &Graph) -> Vec<f64> {
 
 proofs! { graph:
     shortest_paths (dist), (first_found), (|g, a, z| dist(as_stored(g), a, z).map(|length| length.min(255))), (|g, a, z| dist(g, a, z).map(|length| length + a.index() as u64));
-    directed_shortest_paths (dist), (first_found), (|g, a, z| dist(g, a, z).filter(|_| a <= z));
+    directed_shortest_paths (dist), (first_found), (|g, a, z| dist(g, a, z).filter(|_| a <= z)), (|g, a, z| dist(g, a, z).filter(|length| *length > 0));
     reachability (|g, a, z| dist(g, a, z).is_some()), (one_step), (|g, a, z| dist(both_ways(g), a, z).is_some()), (|g, a, z| a <= z && dist(g, a, z).is_some());
     components (searches), (|g| searches(as_stored(g))), (|g| searches(g) - degrees(g).iter().filter(|degree| **degree == 0.0).count()), (|g| g.node_count().abs_diff(g.edge_count()));
     strong_components (strong), (searches);

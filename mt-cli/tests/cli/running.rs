@@ -4,7 +4,9 @@ use crate::project::{Project, SOURCE};
 fn list_gives_the_registry_and_passes_features_on() {
     let project = Project::new(
         "listed",
-        &format!("{SOURCE}#[cfg(feature = \"extra\")] metamorphic::metamorphic! {{ broken: double(x) == 1; }}"),
+        &format!(
+            "{SOURCE}#[cfg(all(test, feature = \"extra\"))] metamorphic::metamorphic! {{ broken: double(x) == 1; }}"
+        ),
     );
     let table = project.tool("list", 0, &["listed::tests::odd", "src/lib.rs:10", "double(-x) == -double(x)"]);
     assert_eq!(table.lines().count(), 4);

@@ -263,6 +263,7 @@ pub fn define(pack: &Pack, inner: &[Manifest], runtime: &TokenStream, errors: &m
             pub fn types<#(#plain),*>() -> #tuple { (#(#holes_of_types,)*) }
 
             #[doc(hidden)]
+            #[inline]
             pub fn run #generics (case: &#runtime::Case, which: usize, _: #tuple, #(#parameters,)* provide: &dyn #runtime::Fn()) #where_clause {
                 use #runtime::{self as __mt, levels::*};
                 #(let _ = #unused;)*

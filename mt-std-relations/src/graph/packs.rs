@@ -52,6 +52,9 @@ mt_core::pack! {
     /// For the length of a shortest path in an undirected graph.
     pub shortest_paths<D: Real>(dist: fn(Graph, Node, Node) -> D) {
         for g: Graph, a: Node, m: Node, z: Node, p: Relabelling in relabelling(&g), k: u32 in 2..10 {
+            /// Applies if the empty path counts.
+            #[mt(allow(constant_output))]
+            zero_to_itself: dist(g, a, a).real() == 0.0;
             /// Applies to every undirected graph.
             symmetric: dist(g, a, z).real() == dist(g, z, a).real();
             /// Applies to shortest paths: no detour is shorter.
@@ -74,6 +77,9 @@ mt_core::pack! {
     /// For the length of a shortest path in a directed graph.
     pub directed_shortest_paths<D: Real>(dist: fn(DiGraph, Node, Node) -> D) {
         for g: DiGraph, a: Node, m: Node, z: Node {
+            /// Applies if the empty path counts.
+            #[mt(allow(constant_output))]
+            zero_to_itself: dist(g, a, a).real() == 0.0;
             /// Applies to every directed graph: the way back along reversed edges is as long.
             reverses: dist(reverse_edges(g), z, a).real() == dist(g, a, z).real();
             /// Applies to shortest paths: no detour is shorter.
