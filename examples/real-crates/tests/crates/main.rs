@@ -1,0 +1,9 @@
+//! The standard packs on published crates: `cargo test` in this folder.
+
+mod bitmaps;
+mod encodings;
+mod graphs;
+mod matrices;
+mod search;
+mod sql;
+mod strings;
