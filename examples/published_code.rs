@@ -1,5 +1,9 @@
 //! Relations on code that we did not write: `cargo test --example published_code`.
 
+fn main() {
+    println!("These relations are tests. Run them with `cargo test --example published_code`.");
+}
+
 #[cfg(test)]
 mod tests {
     use metamorphic::prelude::*;
@@ -30,8 +34,4 @@ mod tests {
         damerau_levenshtein(a, b) <= levenshtein(a, b);
         jaro_winkler(a, b) ~= jaro_winkler(b, a);
     }
-}
-
-fn main() {
-    println!("These relations are tests. Run them with `cargo test --example published_code`.");
 }

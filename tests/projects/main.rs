@@ -1,5 +1,6 @@
 //! Tests on real cargo projects outside the workspace, as a user has them.
 
+mod calls;
 mod citizen;
 mod crashes;
 mod docs;

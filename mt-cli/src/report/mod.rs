@@ -27,6 +27,8 @@ pub struct Options {
     markdown: Option<PathBuf>,
 }
 
+type Render = fn(&Records) -> String;
+
 fn summary(records: &Records) -> String {
     let (failed, warned) = (
         records.all.iter().filter(|record| !record.passed).count(),
@@ -53,7 +55,7 @@ pub fn report(options: &Options) -> Finding {
         .html
         .clone()
         .or_else(|| (options.junit.is_none() && options.markdown.is_none()).then(|| "metamorphic-report.html".into()));
-    let formats: [(_, fn(&Records) -> String); 3] =
+    let formats: [(_, Render); 3] =
         [(&html, html::render), (&options.junit, junit::render), (&options.markdown, markdown::render)];
     for (path, render) in formats {
         if let Some(path) = path {

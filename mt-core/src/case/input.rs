@@ -13,10 +13,12 @@ use crate::generate::Gen;
 /// Not the first, so that a run of one case still checks something.
 const SIMPLEST_CASE: u64 = 7;
 
+type Restore<T> = fn(&str) -> Result<T, String>;
+
 /// What the concrete type of an input can do, found where that type is known.
 pub struct Abilities<T> {
     pub(crate) store: Option<fn(&T) -> Option<String>>,
-    pub(crate) restore: Option<fn(&str) -> Result<T, String>>,
+    pub(crate) restore: Option<Restore<T>>,
     /// For a value that index inputs point into: how many places it has.
     pub(crate) places: Option<fn(&T) -> usize>,
 }

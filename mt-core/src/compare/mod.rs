@@ -39,7 +39,7 @@ impl Verdict {
     /// Whether the claim held.
     #[inline(always)]
     pub fn holds(&self) -> bool {
-        matches!(self.0, None)
+        self.0.is_none()
     }
 
     /// Why the claim did not hold.

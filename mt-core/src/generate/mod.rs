@@ -9,6 +9,7 @@ mod foreign;
 mod integer;
 mod letters;
 mod scalar;
+mod shared;
 mod text;
 mod tree;
 
@@ -20,10 +21,11 @@ use crate::case::Case;
 use crate::case::choice::Choice;
 use crate::case::rng::Rng;
 
-pub use combinators::{Shared, default_for, each, from_fn, of, one_of, permutation, shared, text, vec};
+pub use combinators::{default_for, each, from_fn, of, one_of, permutation, text, vec};
 pub use float::any_float;
 pub(crate) use foreign::test_runner;
 pub use foreign::{draw, into_gen};
+pub use shared::{Shared, shared};
 
 /// A proptest strategy whose choices are recorded with the case, and shrunk with it.
 pub struct Gen<T>(Rc<dyn Recipe<T>>);

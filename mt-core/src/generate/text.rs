@@ -70,7 +70,7 @@ fn identifier_part(rng: &mut Rng, convention: u64, out: &mut String) {
 /// Appends a token of the given style. `variety` picks the alphabet, syntax or convention.
 fn token(rng: &mut Rng, style: usize, variety: u64, out: &mut String) {
     match style {
-        0..3 => out.push((b'a' + rng.below(2 + (variety % 4 == 0) as usize) as u8) as char),
+        0..3 => out.push((b'a' + rng.below(2 + (variety & 3 == 0) as usize) as u8) as char),
         3 | 4 => {
             let member = rng.below(2 + variety as usize % 3) as u64;
             out.push(char::random(&mut rng.themed(member + 1)));
@@ -146,7 +146,7 @@ fn compose(rng: &mut Rng, len: usize, whole: bool) -> String {
     let mut chooser = if rng.one_in(4) { Rng::from_state(rng.bits()) } else { rng.themed(0) };
     let (style, variety) = (chooser.below(STYLES), chooser.bits());
     let (mut out, mut missing) = match style {
-        0..3 => (ascii(rng, len, b'a', 2 + (variety % 4 == 0) as u8), 0),
+        0..3 => (ascii(rng, len, b'a', 2 + (variety & 3 == 0) as u8), 0),
         18 => (ascii(rng, len, b' ', 95), 0),
         _ => (String::with_capacity(len + 16), len),
     };

@@ -110,11 +110,11 @@ impl<U: ?Sized> LentMut<U> {
 }
 
 impl Owned {
-    pub fn value<'a, U: ToOwned + ?Sized>(self, value: &'a U, _: Unused<'_>, _: Unused<'_>) -> U::Owned {
+    pub fn value<U: ToOwned + ?Sized>(self, value: &U, _: Unused<'_>, _: Unused<'_>) -> U::Owned {
         value.to_owned()
     }
 
-    pub fn place<'a, U: ToOwned + ?Sized>(self, place: &&'a U, _: Unused<'_>, _: Unused<'_>) -> U::Owned {
+    pub fn place<U: ToOwned + ?Sized>(self, place: &&U, _: Unused<'_>, _: Unused<'_>) -> U::Owned {
         U::to_owned(place)
     }
 }

@@ -1,39 +1,13 @@
-//! Calls: fitting their arguments, yielding what they changed in place, and observing them.
+//! Calls: learning types from them, yielding what they changed in place, and observing them.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
-use syn::{Expr, ExprClosure, ExprMethodCall, Lit, Pat};
+use syn::{Expr, ExprClosure, Pat};
 
-use super::scope::Access;
-use super::{Lower, code, input_hole, private};
-use crate::roles::{Role, bare, is_constructor, name_of, root_of};
-use crate::text::{first_span, text, words};
-
-/// Methods that by convention only read, so that their receiver needs no copy.
-const READERS: [&str; 22] = [
-    "as_bytes",
-    "as_slice",
-    "as_str",
-    "chars",
-    "clone",
-    "contains",
-    "contains_key",
-    "edges",
-    "ends_with",
-    "get",
-    "is_empty",
-    "is_none",
-    "is_some",
-    "iter",
-    "keys",
-    "len",
-    "node_count",
-    "nodes",
-    "starts_with",
-    "to_string",
-    "trim",
-    "values",
-];
+use super::argument::{Passed, Site};
+use super::{Lower, code, private};
+use crate::roles::{Role, bare, is_constructor, name_of};
+use crate::text::{first_span, text};
 
 /// Whether its type depends on where it goes, so that it cannot be probed yet.
 pub fn has_open_type(expression: &Expr) -> bool {
@@ -57,25 +31,6 @@ pub enum Use {
     Receiver,
     /// It is the whole claim, and so may be a comparator.
     Claim,
-}
-
-/// An argument after rewriting.
-struct Passed {
-    code: TokenStream,
-    /// Its `Argument` and the slot that keeps what is lent, if it is fitted.
-    fitted: Option<(Ident, Ident)>,
-}
-
-/// What all arguments of one call share.
-struct Site<'a> {
-    role: &'a Role,
-    /// The hole for the call's result, if the call is a claim.
-    claim: Option<Ident>,
-    /// The `Argument`s, if they are declared ahead for inference.
-    ahead: Option<Vec<Ident>>,
-    is_method: bool,
-    /// Whether this is the `vec` of a strategy.
-    is_vec: bool,
 }
 
 impl Lower {
@@ -162,7 +117,7 @@ impl Lower {
     }
 
     /// Declares a call's holes at the top of the case, and makes the call there in dead code.
-    fn infer_ahead(
+    pub(super) fn infer_ahead(
         &mut self,
         name: &str,
         arguments: &[Expr],
@@ -185,7 +140,7 @@ impl Lower {
         (result, holes)
     }
 
-    fn can_infer_ahead(&self, arguments: &[Expr]) -> bool {
+    pub(super) fn can_infer_ahead(&self, arguments: &[Expr]) -> bool {
         let is_opaque =
             |argument: &Expr| matches!(crate::roles::undressed(argument), Expr::Closure(_) | Expr::Async(_));
         self.depth == 0 && !arguments.iter().any(is_opaque)
@@ -284,152 +239,5 @@ impl Lower {
             let mode = (&&&&&__mt::yields(&returned, #(#ways),*)).mode();
             if mode.in_place() { __mt::forget(returned); mode.take(#(&mut #slots),*) } else { mode.keep(returned) }
         } }))
-    }
-
-    fn method_call(&mut self, call: &ExprMethodCall, name: &str, role: &Role, usage: Use) -> TokenStream {
-        let ExprMethodCall { receiver, method, turbofish, dot_token, .. } = call;
-        let (arguments, at) = (Vec::from_iter(call.args.iter().cloned()), first_span(receiver));
-        let receiver_words = words(receiver);
-        let mut is_fixed = receiver_words.iter().all(|word| self.local(word).is_none() && !self.is_known_input(word));
-        crate::roles::each_in(receiver, |part| {
-            is_fixed &= !matches!(part, Expr::Try(_) | Expr::Await(_) | Expr::Closure(_))
-        });
-        let ahead = (is_fixed
-            && self.can_infer_ahead(&arguments)
-            && arguments.iter().any(|argument| self.mentions_untyped(argument)))
-        .then(|| {
-            self.infer_ahead(
-                name,
-                &arguments,
-                at,
-                &|values| code!(at => #receiver #dot_token #method #turbofish(#(#values),*)),
-            )
-        });
-        if method != "clone" {
-            self.inference.receivers.extend(receiver_words);
-        }
-        let target = match bare(receiver) {
-            _ if self.is_input_place(receiver) => {
-                let (place, change) =
-                    (self.place(receiver), self.watch_change(role, 0, receiver, &private("receiver", at)));
-                let place = change
-                    .map_or(place.clone(), |change| code!(at => (*match &#place { receiver => { #change receiver } })));
-                if self.in_closure || READERS.iter().any(|reader| method == reader) {
-                    place
-                } else if usage == Use::Statement || root_of(receiver).is_none() {
-                    // Changing a copy that is then dropped would be a silent mistake.
-                    place
-                } else {
-                    let copy = self.fresh("copy", at);
-                    self.preamble.push(code!(at => let mut #copy = __mt::Clone::clone(&#place);));
-                    quote!(#copy)
-                }
-            }
-            inner @ (Expr::Call(_) | Expr::MethodCall(_)) => {
-                let value = self.call(inner, Use::Receiver);
-                let change = self.watch_change(role, 0, receiver, &private("receiver", at));
-                change.map_or(
-                    value.clone(),
-                    |change| code!(at => (match #value { value => { let receiver = &value; #change value } })),
-                )
-            }
-            _ => self.place(receiver),
-        };
-        let (result, ahead) = ahead.unzip();
-        let values = self
-            .arguments(&arguments, &Site { role, claim: None, ahead, is_method: true, is_vec: false })
-            .into_iter()
-            .map(|argument| argument.code);
-        let call =
-            quote::quote_spanned!(call.paren_token.span.join() => #target #dot_token #method #turbofish(#(#values),*));
-        result.map_or(call.clone(), |result| code!(at => #result.is(#call)))
-    }
-
-    /// Compares the argument that `value` refers to with the source run's.
-    fn watch_change(&mut self, role: &Role, position: usize, argument: &Expr, value: &Ident) -> Option<TokenStream> {
-        let original = role.changed.get(&position).filter(|original| self.is_input_place(original))?;
-        let (pair, at) = (format!("`{}` was `{}`", text(argument), text(original)), first_span(argument));
-        if self.conditional && self.depth == 0 {
-            return Some(code!(at => if case.watches_follow_up() { let _ = #value; case.saw_follow_up("", true); }));
-        }
-        let (hole, original) = (name_of(original).map(input_hole), self.place(original));
-        let hole = hole.map_or_else(|| code!(at => __mt::Hole::of(&#original)), ToTokens::into_token_stream);
-        Some(code!(at => if case.watches_follow_up() {
-            case.saw_follow_up(#pair, (&&&&(__mt::Hole::of(#value), #hole)).differs()(#value, &#original));
-        }))
-    }
-
-    fn arguments(&mut self, arguments: &[Expr], site: &Site<'_>) -> Vec<Passed> {
-        arguments
-            .iter()
-            .enumerate()
-            .map(|(position, argument)| self.argument(argument, position, position + 1 == arguments.len(), site))
-            .collect()
-    }
-
-    fn argument(&mut self, written: &Expr, position: usize, is_last: bool, site: &Site<'_>) -> Passed {
-        let at = first_span(written);
-        // `&mut x` on an input means what `x` does: a copy that may be changed.
-        let argument = match bare(written) {
-            Expr::Reference(reference)
-                if reference.mutability.is_some()
-                    && (self.is_input_place(&reference.expr) || matches!(*reference.expr, Expr::Call(_))) =>
-            {
-                &reference.expr
-            }
-            other => other,
-        };
-        let access = name_of(argument).and_then(|name| self.access(name));
-        let is_place = self.is_input_place(argument) || access == Some(Access::Shared);
-        let is_plain = match argument {
-            Expr::Lit(literal) => site.is_method || !matches!(literal.lit, Lit::Str(_)),
-            Expr::Closure(_) | Expr::Async(_) | Expr::Range(_) => true,
-            // The elements of `&[…]` may need the parameter's type to coerce to.
-            Expr::Reference(reference) => {
-                reference.mutability.is_some() || site.is_method || matches!(*reference.expr, Expr::Array(_))
-            }
-            _ => {
-                access == Some(Access::AsWritten)
-                    || (site.is_method && !is_place && access.is_none() && !matches!(argument, Expr::Call(_)))
-            }
-        };
-        let held = private("held", at);
-        let change = self.watch_change(site.role, position + usize::from(site.is_method), written, &held);
-        let value = match access {
-            None if site.is_vec && position == 0 && matches!(argument, Expr::Range(_)) => {
-                let range = self.value(argument);
-                code!(at => __mt::elements(#range))
-            }
-            Some(_) => argument.to_token_stream(),
-            None if is_place => self.place(argument),
-            None => self.value(argument),
-        };
-        let ahead = site.ahead.as_ref().map(|holes| holes[position].clone());
-        // A closure must meet its parameter directly, to learn its types from it.
-        let claim = site.claim.as_ref().filter(|_| is_last && !matches!(argument, Expr::Closure(_)));
-        let last = |code: TokenStream| {
-            claim.map_or(code.clone(), |result| code!(at => __mt::last_argument(case, #result, #code)))
-        };
-        if is_plain {
-            let unseen = change.is_some().then(|| code!(at => case.saw_follow_up("", true)));
-            let value = unseen.map_or(value.clone(), |unseen| code!(at => __mt::after(#value, #unseen)));
-            return Passed {
-                code: last(ahead.map_or(value.clone(), |hole| code!(at => #hole.as_written().is(#value)))),
-                fitted: None,
-            };
-        }
-        let (slot, hole) = (self.fresh("slot", at), ahead.clone().unwrap_or_else(|| self.fresh("argument", at)));
-        self.preamble.extend(ahead.is_none().then(|| code!(at => let #hole = __mt::argument();)));
-        self.preamble.push(code!(at => let mut #slot = (__mt::None, __mt::None);));
-        let (value, borrow, method) =
-            if is_place { (code!(at => &#value), None, "place") } else { (value, Some(code!(at => &)), "value") };
-        let method = private(method, at);
-        let change = change.map(|change| code!(at => { let #held = #borrow #held; #change }));
-        let fitted =
-            last(code!(at => (&&&&&&#hole.holding(#borrow #held)).fit().#method(#held, &mut #slot.0, &mut #slot.1)));
-        Passed {
-            code: code!(at => match #value { #held => { #change if false { #hole.parameter() } else { #fitted } } }),
-            fitted: Some((hole, slot)),
-        }
     }
 }

@@ -81,6 +81,18 @@ metamorphic! {
     costly: same(x) == x + 1;
 }
 
+static CALLS: metamorphic::calls::Recording = metamorphic::calls::Recording::at("calls/halves.jsonl");
+
+fn ask(x: u32) -> u32 {
+    CALLS.call(x, || if std::env::var_os("OFFLINE").is_some() { panic!("the system was called") } else { x / 2 })
+}
+
+metamorphic! {
+    for x in each([1, 4]) {
+        recorded: ask(x + 1) >= ask(x);
+    }
+}
+
 #[test]
 fn plain_panic() {
     std::thread::sleep(std::time::Duration::from_millis(20));

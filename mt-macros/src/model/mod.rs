@@ -1,14 +1,14 @@
 //! Checks a syntax tree and flattens it: each relation with its inputs, options and name.
 
-use std::collections::{HashMap, HashSet};
+mod applied;
+mod names;
 
 use proc_macro2::{Ident, Span};
-use quote::{ToTokens, quote};
-use syn::ext::IdentExt;
+use quote::quote;
 use syn::{Error, Expr, Result, Stmt};
 
 use crate::manifest::Manifest;
-use crate::options::{Options, Replacement, suggest};
+use crate::options::{Options, Replacement};
 use crate::syntax::{Binder, Item, Kind, Statement, Use};
 use crate::text::{text, words};
 use crate::{naming, roles};
@@ -213,141 +213,6 @@ impl What {
             }
             Self::Control(..) => false,
         }
-    }
-
-    fn identity(&self) -> String {
-        match self {
-            Self::Relation(relation) => {
-                relation.text.clone()
-                    + &String::from_iter(relation.binders.iter().flatten().map(|binder| text(&binder.tokens)))
-            }
-            Self::Use(applied) => {
-                let (Use { path, arguments, generators, .. }, mut tokens) =
-                    (&applied.used, proc_macro2::TokenStream::new());
-                path.to_tokens(&mut tokens);
-                arguments.iter().for_each(|argument| argument.value.to_tokens(&mut tokens));
-                generators.iter().for_each(|generator| generator.tokens.to_tokens(&mut tokens));
-                text(&tokens)
-            }
-            Self::Control(..) => String::new(),
-        }
-    }
-}
-
-impl Applied {
-    /// Whether `replacement` stands for the whole argument, by the pack's name for it.
-    pub fn is_replaced(&self, position: usize, replacement: &Replacement) -> bool {
-        !self.calls(position, replacement) && replacement.target.is_ident(&self.manifest.parameters[position].name)
-    }
-
-    fn calls(&self, position: usize, replacement: &Replacement) -> bool {
-        roles::paths_in(&self.values[position]).iter().any(|(path, _)| roles::is_target(path, replacement))
-    }
-
-    fn bind(&mut self, options: &Options, binders: &[Binder]) -> Result<()> {
-        let Self { used, manifest, .. } = self;
-        let names = Vec::from_iter(manifest.parameters.iter().map(|parameter| parameter.name.as_str()));
-        let signature = Vec::from_iter(
-            manifest.parameters.iter().map(|parameter| format!("{}: {}", parameter.name, parameter.signature)),
-        )
-        .join(", ");
-        let mut values = vec![None; names.len()];
-        for (position, argument) in used.arguments.iter().enumerate() {
-            let at = match &argument.name {
-                Some(name) => names.iter().position(|known| name == known).ok_or_else(|| {
-                    Error::new(
-                        name.span(),
-                        format!("this pack has no parameter `{name}`; {}", suggest(&name.to_string(), &names)),
-                    )
-                })?,
-                None if position < names.len() => position,
-                None => {
-                    return Err(Error::new_spanned(
-                        &argument.value,
-                        format!("too many arguments; this pack takes `({signature})`"),
-                    ));
-                }
-            };
-            if values[at].replace(argument.value.clone()).is_some() {
-                return Err(Error::new_spanned(&argument.value, format!("`{}` is given twice; remove one", names[at])));
-            }
-        }
-        let missing = |at: usize| {
-            Error::new(used.span, format!("missing the argument `{}`; this pack takes `({signature})`", names[at]))
-        };
-        self.values = values
-            .into_iter()
-            .enumerate()
-            .map(|(at, value)| value.ok_or_else(|| missing(at)))
-            .collect::<Result<_>>()?;
-        let inputs = Vec::from_iter(manifest.inputs.iter().map(|input| input.name.as_str()));
-        let relations = Vec::from_iter(manifest.relations.iter().map(|relation| relation.name.as_str()));
-        let generators = used.generators.iter().map(|generator| (&generator.name, "input", &inputs));
-        for (name, kind, known) in generators.chain(options.skip.iter().map(|name| (name, "relation", &relations))) {
-            if !known.iter().any(|known| name == known) {
-                return Err(Error::new(
-                    name.span(),
-                    format!("this pack has no {kind} `{name}`; {}", suggest(&name.to_string(), known)),
-                ));
-            }
-        }
-        if relations.iter().all(|relation| options.skip.iter().any(|skipped| skipped == relation)) {
-            return Err(Error::new(
-                used.span,
-                "every relation of this pack is skipped, so it checks nothing; remove the `use`",
-            ));
-        }
-        let inherited = binders.iter().filter(|binder| inputs.iter().any(|input| binder.name == input));
-        let inherited = Vec::from_iter(
-            inherited.filter(|binder| used.generators.iter().all(|own| own.name != binder.name)).cloned(),
-        );
-        used.generators.extend(inherited);
-        Ok(())
-    }
-}
-
-impl Model {
-    /// Makes the names of unnamed entries distinct, and gives the positions of those that clash.
-    pub fn settle_names(&mut self, hides_functions: bool, errors: &mut Vec<Error>) -> HashSet<usize> {
-        let mut counts = HashMap::<String, usize>::new();
-        self.entries.iter().for_each(|entry| *counts.entry(entry.name.to_string()).or_default() += 1);
-        let identities = Vec::from_iter(self.entries.iter().map(|entry| entry.what.identity()));
-        let mut called = HashSet::new();
-        for entry in &mut self.entries.iter().filter(|_| hides_functions) {
-            match &entry.what {
-                What::Relation(relation) => called.extend(
-                    roles::paths(&relation.statement)
-                        .into_iter()
-                        .filter(|(_, is_called)| *is_called)
-                        .map(|(path, _)| path),
-                ),
-                What::Use(applied) => {
-                    called.extend(applied.used.arguments.iter().map(|argument| text(&argument.value)))
-                }
-                What::Control(..) => {}
-            }
-        }
-        let (mut seen, mut clashes) = (HashSet::new(), HashSet::new());
-        for (position, entry) in self.entries.iter_mut().enumerate() {
-            if !entry.is_named && counts[&entry.name.to_string()] > 1 {
-                let members =
-                    if let What::Control(_, members) = &entry.what { members.clone() } else { position..position + 1 };
-                let difference = format!("{}{:?}", identities[members].concat(), entry.options.values);
-                entry.name = Ident::new(&naming::with_hash(&entry.name.to_string(), &difference), entry.name.span());
-            }
-            let (name, cfg) = (entry.name.unraw().to_string(), &entry.options.cfg);
-            let message = match (seen.insert((name.clone(), text(&quote!(#(#cfg)*)))), entry.is_named) {
-                (false, true) => format!("the name `{name}` is used twice; rename one"),
-                (false, false) => "this is written twice; remove one, or name them".into(),
-                _ if called.contains(&name) && matches!(entry.what, What::Relation(_)) => {
-                    format!("a test named `{name}` would hide the function `{name}`; choose another name")
-                }
-                _ => continue,
-            };
-            errors.push(Error::new(entry.name.span(), message));
-            clashes.insert(position);
-        }
-        clashes
     }
 }
 
