@@ -28,14 +28,14 @@ fn dbscan(places: &[u8]) -> Vec<Option<usize>> {
 }
 
 metamorphic! {
-    #[mt(cases = 64)]
+    #[mt(seed = 1, cases = 64)]
     use packs::learning::clustering(k_means);
 
-    #[mt(warn, cases = 64)]
+    #[mt(warn, seed = 1, cases = 64)]
     use packs::learning::clustering(k_means_from_one_random_start);
 
     /// A point on the border of two clusters goes to the one that is found first.
-    #[mt(warn, cases = 5000)]
+    #[mt(warn, seed = 1, cases = 5000)]
     for places in vec(0..7u8, 7..12), order in orders(places.len()) {
         dbscan_ignores_order: same_partition(dbscan(permute(places, order)), permute(dbscan(places), order));
     }

@@ -26,7 +26,7 @@ fn alike(first: &[u8], second: &[u8]) -> Verdict {
 }
 
 metamorphic! {
-    #[mt(cases = 64)]
+    #[mt(seed = 1, cases = 64)]
     for image in scenes() {
         flips_agree: mirrored(image) == flip(image);
         ignores_brightness: alike(hash(brighten(image, draw(-25..=25i8))), hash(image));

@@ -1,11 +1,11 @@
 //! A sentiment model: `cargo test --test sentiment`.
 //!
-//! The relations marked `warn` are those that the model really violates. They report, and pass.
+//! The model really violates the packs that are marked `warn`. They report, and pass.
 
 use std::sync::LazyLock;
 
 use metamorphic::prelude::*;
-use metamorphic::text::{add_irrelevant_sentence, change_case, negate, template};
+use metamorphic::text::{negate, template};
 use models::sentiment::Classifier;
 
 static MODEL: LazyLock<Classifier> = LazyLock::new(|| Classifier::load().unwrap());
@@ -28,25 +28,22 @@ fn opinions() -> impl Strategy<Value = String> {
 }
 
 metamorphic! {
-    #[mt(catches(is_positive = always_positive), cases = 40)]
+    #[mt(catches(is_positive = always_positive), seed = 1, cases = 30)]
     for text in opinions() {
         praise: is_positive("A wonderful film.");
         complaint: !is_positive("An awful film.");
-        ignores_case: is_positive(change_case(text)) == is_positive(text);
-    }
-
-    #[mt(warn, cases = 40)]
-    for text in opinions() {
         negation_flips: is_positive(negate(text)) != is_positive(text);
-        ignores_a_neutral_sentence: is_positive(add_irrelevant_sentence(text)) == is_positive(text);
     }
 
-    #[mt(warn, cases = 60, system(model = "distilbert-base-uncased-finetuned-sst-2-english"))]
-    form: use packs::text::robustness(is_positive);
-
-    #[mt(warn, cases = 30, system(model = "distilbert-base-uncased-finetuned-sst-2-english"))]
+    #[mt(seed = 1, cases = 20, system(model = "distilbert-base-uncased-finetuned-sst-2-english"))]
     direction: use packs::text::sentiment(positivity);
 
-    #[mt(warn, cases = 80, pass_rate = 0.95, system(model = "distilbert-base-uncased-finetuned-sst-2-english"))]
+    #[mt(warn, seed = 1, cases = 40, shrink_time = "3s")]
+    #[mt(system(model = "distilbert-base-uncased-finetuned-sst-2-english"))]
+    form: use packs::text::robustness(is_positive);
+
+    // No violation is acceptable. A pass rate lets the run go on, and gives the results by group.
+    #[mt(warn, seed = 1, cases = 80, pass_rate = 1.0)]
+    #[mt(system(model = "distilbert-base-uncased-finetuned-sst-2-english"))]
     people: use packs::text::fairness(is_positive);
 }

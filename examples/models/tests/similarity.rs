@@ -25,7 +25,7 @@ fn opinions() -> impl Strategy<Value = String> {
 }
 
 metamorphic! {
-    #[mt(cases = 60, system(model = "all-MiniLM-L6-v2"))]
+    #[mt(seed = 1, cases = 60, system(model = "all-MiniLM-L6-v2"))]
     for text in opinions(), other in opinions() {
         unrelated_texts_differ: similarity(text, "Water boils at 100 degrees.") < 0.3;
         symmetric: similarity(text, other) ~= similarity(other, text);

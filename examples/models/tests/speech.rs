@@ -24,7 +24,7 @@ fn spoken(voice: &str) -> [Audio; 3] {
 metamorphic! {
     hears_plain_speech: hear(speak("What time is it now?", "en-us")?) == "what time is it now";
 
-    #[mt(warn, cases = 3, max_calls = 12, system(model = "whisper-tiny"))]
+    #[mt(warn, seed = 1, cases = 3, max_calls = 12, system(model = "whisper-tiny"))]
     sound: use packs::audio::robustness(hear, audio in each(spoken("en-us")));
 
     #[mt(warn, max_calls = 12, system(model = "whisper-tiny"))]
