@@ -55,6 +55,8 @@ pub(crate) enum ProblemKind {
     /// It held, but that shows nothing.
     Empty,
     Incomplete,
+    /// Its samples neither reach its pass rate nor rule it out.
+    Undecided,
     /// It could not run as written or set up.
     Unusable,
 }
@@ -128,7 +130,9 @@ impl Outcome {
         if self.settings.strict {
             return self.problem.is_none() && self.warnings.is_empty();
         }
-        self.problem.is_none() || (self.settings.warn && self.is_violated())
+        // Under `warn`, a pass rate would be green whichever way it was decided.
+        let is_excused = |kind| self.settings.warn && matches!(kind, ProblemKind::Violated | ProblemKind::Undecided);
+        self.problem.as_ref().is_none_or(|problem| is_excused(problem.kind))
     }
 
     /// Whether a case broke the relation, or too many did for its `pass_rate`.

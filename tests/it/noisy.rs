@@ -56,6 +56,9 @@ fn too_few_samples_is_not_a_pass() {
     let outcome = run(suite! { #[mt(cases = 10, pass_rate = 0.95)] wrong_at(0.0, x) == x });
     assert!(!outcome.passed() && !outcome.is_violated());
     assert_says(outcome, &["10 of 10", "72.2% to 100.0%", "too few samples", "73 independent runs"]);
+    let tolerated = run(suite! { #[mt(warn, cases = 10, pass_rate = 0.95)] wrong_at(0.0, x) == x });
+    assert!(tolerated.passed());
+    assert_says(tolerated, &["warning: relation incomplete", "too few samples"]);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::Result;
 use crate::hub::Model;
 
 const MODEL: Model = Model("HuggingFaceTB/SmolLM2-135M-Instruct");
-const MAX_TOKENS: usize = 64;
+const MAX_TOKENS: usize = 128;
 
 pub struct Chat {
     tokenizer: Tokenizer,

@@ -82,7 +82,7 @@ fn record(outcome: &Outcome) -> Value {
             None => "held",
             Some(ProblemKind::Violated) => "violated",
             Some(ProblemKind::Empty) => "empty",
-            Some(ProblemKind::Incomplete) => "incomplete",
+            Some(ProblemKind::Incomplete | ProblemKind::Undecided) => "incomplete",
             Some(ProblemKind::Unusable) => "unusable",
         },
         "seed": format!("{:016x}", settings.seed),

@@ -130,7 +130,7 @@ fn headline(outcome: &Outcome) -> &'static str {
         (None, _) if outcome.passed() => "relation held with warnings",
         (None, _) => "relation failed on warnings (strict)",
         (Some(ProblemKind::Empty), _) => "relation checked too little",
-        (Some(ProblemKind::Incomplete), _) => "relation incomplete",
+        (Some(ProblemKind::Incomplete | ProblemKind::Undecided), _) => "relation incomplete",
         (Some(ProblemKind::Unusable), _) => "relation cannot run",
         (_, Some(Ending::Panicked { blame: Blame::Generator, .. })) => "generator panicked",
         (_, Some(Ending::Panicked { blame: Blame::Comparator, .. })) => "comparator panicked",

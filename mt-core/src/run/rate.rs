@@ -43,7 +43,7 @@ impl Rate {
             Err(ProblemKind::Violated.because("the pass rate is below its threshold"))
         } else {
             let least = (Z * Z * threshold / (1.0 - threshold)).ceil();
-            Err(ProblemKind::Incomplete.because(format!(
+            Err(ProblemKind::Undecided.because(format!(
                 "too few samples to decide: the threshold lies inside the interval\n\
                  raise `cases` or `repeat`; even with no violation, this threshold takes {least} independent runs"
             )))
