@@ -11,6 +11,7 @@ mod registry;
 mod report;
 mod run;
 mod shrink;
+mod sorting;
 #[doc(hidden)]
 pub mod support;
 

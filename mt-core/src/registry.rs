@@ -2,6 +2,7 @@
 
 use crate::case::Body;
 use crate::run::Runner;
+use crate::sorting::sorted;
 
 /// Starts every relation's id, so that a tool can find one in a test binary without running it.
 const MARKER: &str = "\0metamorphic-relation:";
@@ -41,9 +42,9 @@ inventory::collect!(Relation);
 
 /// Every relation that `metamorphic!` put into this binary, in the order of the source.
 pub fn relations() -> Vec<&'static Relation> {
-    let mut all = Vec::from_iter(inventory::iter::<Relation>);
-    all.sort_by_key(|relation| (relation.file(), relation.line(), relation.path()));
-    all
+    sorted(Vec::from_iter(inventory::iter::<Relation>), |a, b| {
+        (a.file(), a.line(), a.path()).cmp(&(b.file(), b.line(), b.path()))
+    })
 }
 
 impl Relation {

@@ -6,8 +6,8 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use mt_core::choices::{label_origin, unusable};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde_core::Serialize;
+use serde_core::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 const FORMAT: u64 = 1;
@@ -26,10 +26,12 @@ pub struct Recording {
 }
 
 /// Says that the running relation's answers come from a stand-in. Its report then says so.
+#[inline]
 pub fn stubbed() {
     label_origin("stubbed, and not from the real system");
 }
 
+#[inline]
 fn mode_is(wanted: &str) -> bool {
     match std::env::var("METAMORPHIC_CALLS").unwrap_or_default().as_str() {
         mode @ ("record" | "replay" | "live" | "") => mode == wanted,
@@ -78,6 +80,7 @@ impl Recording {
         answer
     }
 
+    #[inline]
     fn load(&self) -> Result<Answers, String> {
         let text = mt_core::files::read_text(Path::new(self.path));
         let text = text.map_err(|error| {

@@ -2,6 +2,8 @@
 //!
 //! Each module is one domain, with its inputs and transformations. Its packs are under [`packs`].
 
+// Functions here are generic or `#[inline]`, so that a user's build compiles only those it calls.
+
 pub mod answers;
 pub mod audio;
 pub mod calls;

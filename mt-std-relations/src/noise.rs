@@ -1,6 +1,7 @@
 //! Noise for whole buffers from one drawn seed, so that a case's record stays small.
 
 /// Numbers spread evenly from -1 to 1, by SplitMix64.
+#[inline]
 pub(crate) fn stream() -> impl FnMut() -> f64 {
     let mut state = mt_core::generate::draw(0..1u64 << 32);
     move || {

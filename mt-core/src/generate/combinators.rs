@@ -11,6 +11,7 @@ use super::{Gen, Generate, Recipe, containers, recipe};
 use crate::case::Case;
 use crate::case::choice::{Choice, Role};
 use crate::case::panics::{discard, unusable};
+use crate::sorting::sorted_positions;
 
 struct Of<T>(PhantomData<fn() -> T>);
 
@@ -135,8 +136,8 @@ pub fn permutation(len: usize) -> Vec<usize> {
                 swaps
             },
             |choice| {
-                let mut wanted = Vec::from_iter(0..len);
-                wanted.sort_by_key(|&element| choice.item(element).as_int(0, i128::MAX));
+                let rank = |element| choice.item(element).as_int(0, i128::MAX);
+                let wanted = sorted_positions(len, &|a, b| rank(a).cmp(&rank(b)));
                 let (mut holder, mut place) = (Vec::from_iter(0..len), Vec::from_iter(0..len));
                 let swap = |(position, element): (usize, usize)| {
                     let from = place[element];

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use super::Generate;
 use crate::case::choice::{Choice, NOTHING};
 use crate::case::rng::Rng;
+use crate::sorting::sorted;
 
 /// A value that is sometimes the same as, or close to, the one made from the stream `earlier`.
 fn related<T: Generate>(rng: &mut Rng, earlier: u64) -> T {
@@ -51,7 +52,7 @@ pub(super) fn list<T: Generate>(rng: &mut Rng, len: usize) -> Vec<T> {
     }
     match rng.below(32) {
         shape @ 0..3 => {
-            values.sort_by(T::order);
+            values = sorted(values, T::order);
             match shape {
                 0 => {}
                 1 => values.reverse(),
@@ -147,9 +148,7 @@ macro_rules! through {
 
 /// A hash table's entries in an order that is the same in every process.
 fn in_order<T: Generate>(entries: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut entries = Vec::from_iter(entries);
-    entries.sort_by(|a, b| crate::shrink::compare(&a.encode(), &b.encode()));
-    entries
+    sorted(Vec::from_iter(entries), |a, b| crate::shrink::compare(&a.encode(), &b.encode()))
 }
 
 /// A deque whose contents wrap around the end of its buffer, as they do in use.

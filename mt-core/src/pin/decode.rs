@@ -1,7 +1,7 @@
 //! Reads back what the encoder wrote.
 
-use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
-use serde::de::{Deserializer, Error as _, IntoDeserializer, Visitor};
+use serde_core::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
+use serde_core::de::{Deserializer, Error as _, IntoDeserializer, Visitor};
 use serde_json::{Error, Value};
 
 pub(super) struct Decoder(pub Value);
@@ -96,7 +96,7 @@ impl<'de> Deserializer<'de> for Decoder {
         }
     }
 
-    serde::forward_to_deserialize_any! {
+    serde_core::forward_to_deserialize_any! {
         bool i8 i16 i32 i64 u8 u16 u32 u64 char string bytes byte_buf unit unit_struct seq tuple tuple_struct struct identifier ignored_any
     }
 }

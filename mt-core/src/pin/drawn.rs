@@ -5,7 +5,8 @@ use try_specialize::{LifetimeFree, TrySpecialize};
 
 use crate::case::input::Abilities;
 
-fn as_type<T, Known: LifetimeFree + serde::Serialize + serde::Deserialize<'static>>() -> Option<Abilities<T>> {
+fn as_type<T, Known: LifetimeFree + serde_core::Serialize + serde_core::Deserialize<'static>>() -> Option<Abilities<T>>
+{
     try_specialize::Specialization::<T, Known>::try_new()?;
     Some(Abilities {
         store: Some(|value| super::store(value.try_specialize_ref::<Known>()?)),

@@ -3,8 +3,8 @@
 
 use std::cell::Cell;
 
-use serde::Serialize;
-use serde::ser::{self, Serializer};
+use serde_core::Serialize;
+use serde_core::ser::{self, Serializer};
 use serde_json::{Error, Value, json};
 
 /// Holds how many more elements and bytes of text it will write.

@@ -8,8 +8,8 @@ mod format;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
-use serde::Deserialize;
-use serde::Serialize;
+use serde_core::Deserialize;
+use serde_core::Serialize;
 
 use crate::case::trial::Pinned;
 use crate::files;

@@ -119,10 +119,14 @@ impl Search {
     }
 
     /// Tries the best record with `edit` applied, and keeps it if it fails and is simpler.
-    async fn attempt(&self, edit: impl FnOnce(&mut Choice)) -> bool {
-        let best = self.best();
-        let (mut record, redraw) = (Choice::clone(&best), self.redraw.get());
+    fn attempt(&self, edit: impl FnOnce(&mut Choice)) -> impl Future<Output = bool> {
+        let mut record = Choice::clone(&self.best());
         edit(&mut record);
+        self.propose(record)
+    }
+
+    async fn propose(&self, record: Choice) -> bool {
+        let (best, redraw) = (self.best(), self.redraw.get());
         let mut hasher = DefaultHasher::new();
         (&record, redraw).hash(&mut hasher);
         let unchanged = if redraw.is_some() { record.item(0) == best.item(0) } else { record == *best };

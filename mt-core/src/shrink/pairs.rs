@@ -60,8 +60,8 @@ impl Search {
 
     /// Keeps only the order of the numbers in a list, or only their differences.
     async fn shift_all(&self, numbers: &[Path]) {
-        let mut values = Vec::from_iter(numbers.iter().filter_map(|path| Some(self.int(path)?.value)));
-        values.sort_unstable();
+        let values = Vec::from_iter(numbers.iter().filter_map(|path| Some(self.int(path)?.value)));
+        let mut values = crate::sorting::sorted(values, Ord::cmp);
         values.dedup();
         let start = self.best();
         for (zero_rank, &zero) in values.iter().enumerate().take(4) {

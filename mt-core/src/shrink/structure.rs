@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::order::{compare, size};
 use super::{Path, Search};
 use crate::case::choice::{Choice, NOTHING, Role};
+use crate::sorting::sorted_positions;
 
 /// Passes that try every pair of parts leave larger records alone.
 pub(super) const FEW: usize = 24;
@@ -71,8 +72,7 @@ pub(super) fn reorder(record: &mut Choice, path: &[usize], order: &[usize]) {
 
 pub(super) fn sort(record: &mut Choice, path: &[usize]) {
     let items = record.at(path).items();
-    let mut order = Vec::from_iter(0..items.len());
-    order.sort_by(|&a, &b| compare(&items[a], &items[b]));
+    let order = sorted_positions(items.len(), &|a, b| compare(&items[a], &items[b]));
     reorder(record, path, &order);
 }
 

@@ -20,9 +20,9 @@ impl Search {
                 let best = self.best();
                 let same_kind =
                     self.paths(|choice| matches!(choice, Choice::Group { label: other, .. } if *other == label));
-                let mut parts =
+                let parts =
                     Vec::from_iter(same_kind.iter().filter(|part| part.len() > path.len() && part.starts_with(path)));
-                parts.sort_by_key(|part| part.len());
+                let parts = crate::sorting::sorted(parts, |a, b| a.len().cmp(&b.len()));
                 for part in parts.into_iter().take(6) {
                     if self.attempt(|record| record.edit(path, |whole| *whole = best.at(part).clone())).await {
                         continue 'smaller;

@@ -1,8 +1,6 @@
-//! Fits an argument to its parameter by moving, copying or lending it, and yields what a
-//! function changed in place.
+//! Fits an argument to its parameter by moving, copying or lending it.
 
 use std::borrow::{Borrow, BorrowMut, Cow};
-use std::marker::PhantomData;
 
 use super::infer::{Hole, hole, never};
 
@@ -50,11 +48,6 @@ impl<H, P, W> Argument<H, P, W> {
 
     #[inline(always)]
     pub fn hole(self) -> Hole<P> {
-        hole()
-    }
-
-    #[inline(always)]
-    pub fn way(self) -> Hole<W> {
         hole()
     }
 
@@ -145,59 +138,6 @@ impl<U> ConvertedAndLent<U> {
     }
 }
 
-/// A call's result type, and the ways of up to three of its arguments.
-pub struct Yields<R, A, B, C>(PhantomData<fn(R, A, B) -> C>);
-
-#[inline(always)]
-pub fn yields<R, A, B, C>(_: &R, _: Hole<A>, _: Hole<B>, _: Hole<C>) -> Yields<R, A, B, C> {
-    Yields(PhantomData)
-}
-
-/// The call yields its result.
-pub struct Returned;
-/// The call yields the argument at this position.
-pub struct Changed<const POSITION: usize>;
-
-impl Returned {
-    #[inline(always)]
-    pub fn in_place(&self) -> bool {
-        false
-    }
-
-    pub fn take<A, B, C, O>(self, _: &mut Option<A>, _: &mut Option<B>, _: &mut Option<C>) -> O {
-        never()
-    }
-
-    #[inline(always)]
-    pub fn keep<R>(self, result: R) -> R {
-        result
-    }
-}
-
-impl<const POSITION: usize> Changed<POSITION> {
-    #[inline(always)]
-    pub fn in_place(&self) -> bool {
-        true
-    }
-
-    pub fn keep<O>(self, (): ()) -> O {
-        never()
-    }
-}
-
-macro_rules! take {
-    ($($position:tt $output:ident),*) => {$(
-        impl Changed<$position> {
-            #[inline(always)]
-            pub fn take<A, B, C>(self, a: &mut Option<A>, b: &mut Option<B>, c: &mut Option<C>) -> $output {
-                (a, b, c).$position.take().unwrap_or_else(|| never())
-            }
-        }
-    )*};
-}
-
-take!(0 A, 1 B, 2 C);
-
 super::level! { levels:
     Same { [T] &&&&&Argument<T, T, Moved> => Moved, Moved; } fn fit;
     Reference { [T] &&&&Argument<T, &T, Lent<T>> => Lent<T>, Lent(hole()); } fn fit;
@@ -209,12 +149,6 @@ super::level! { levels:
     IntoReference { [T: Convertible, U: From<T>] &Argument<T, &U, ConvertedAndLent<U>> => ConvertedAndLent<U>, ConvertedAndLent(hole()); } fn fit;
     // Left to the compiler, which coerces it or reports the mismatch.
     AsItIs { [T, P] Argument<T, P, Moved> => Moved, Moved; } fn fit;
-
-    TwoChanged { [U: ?Sized, V: ?Sized, C] &&&&Yields<(), LentMut<U>, LentMut<V>, C> => Returned, Returned; } fn mode;
-    FirstChanged { [U: ?Sized, B, C] &&&Yields<(), LentMut<U>, B, C> => Changed<0>, Changed; } fn mode;
-    SecondChanged { [U: ?Sized, A, C] &&Yields<(), A, LentMut<U>, C> => Changed<1>, Changed; } fn mode;
-    ThirdChanged { [U: ?Sized, A, B] &Yields<(), A, B, LentMut<U>> => Changed<2>, Changed; } fn mode;
-    NoneChanged { [R, A, B, C] Yields<R, A, B, C> => Returned, Returned; } fn mode;
 
     // What a pack's argument returns must outlive what it was lent.
     OwnReference { ['a, U: ToOwned + ?Sized] &&Hole<&'a U> => fn(&'a U) -> U::Owned, U::to_owned; } fn owner;

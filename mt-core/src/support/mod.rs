@@ -6,6 +6,7 @@
 pub mod arithmetic;
 mod claim;
 pub mod fit;
+pub mod in_place;
 pub mod infer;
 pub mod probe;
 
@@ -29,13 +30,15 @@ pub use crate::generate::{draw, into_gen};
 pub use crate::registry::{Control, Parts, Relation};
 pub use crate::run::harness::test;
 pub use claim::*;
-pub use fit::{after, apply, argument, yields};
+pub use fit::{after, apply, argument};
+pub use in_place::{yields1, yields2, yields3};
 pub use infer::{Hole, Settled, elements, filled, hole, never, pair, ranged};
 
 /// The traits behind the specialised methods, which generated code imports without names.
 pub mod levels {
     pub use super::arithmetic::levels::*;
     pub use super::fit::levels::*;
+    pub use super::in_place::levels::*;
     pub use super::infer::levels::*;
     pub use super::probe::levels::*;
 }

@@ -5,8 +5,8 @@ use std::fmt::{self, Debug};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use proptest::arbitrary::{Arbitrary, any};
-use serde::Deserialize;
-use serde::Serialize;
+use serde_core::Deserialize;
+use serde_core::Serialize;
 
 use super::infer::{Hole, hole};
 use crate::case::evidence::Imprint;

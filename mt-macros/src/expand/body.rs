@@ -18,6 +18,8 @@ pub struct Surroundings {
     pub in_pack: bool,
     /// A pack's parameters that are values, which read like inputs.
     pub values: Vec<Ident>,
+    /// A pack's parameters that are functions with a result.
+    pub returning: Vec<Ident>,
 }
 
 pub struct Body {
@@ -67,6 +69,7 @@ pub fn of(
         counts_calls: options.get("max_calls").is_some(),
         notes: true,
         in_pack: around.in_pack,
+        returning: around.returning.clone(),
         ..Context::default()
     };
     let steps = &statement.steps;
@@ -75,7 +78,7 @@ pub fn of(
         quote!(#(#steps)* #claim #tolerance #condition)
     };
     // A first pass finds the inputs, which the second must know from its start.
-    let mut first = Lower::new(context.clone(), &all_tokens);
+    let mut first = Lower::new(Context { surveys: true, ..context.clone() }, &all_tokens);
     first.statement(statement);
     first.used.retain(|name| !around.values.contains(name));
     let free = |name: &Ident| Binder { name: name.clone(), ty: None, strategy: None, tokens: name.to_token_stream() };

@@ -208,7 +208,11 @@ pub fn define(pack: &Pack, inner: &[Manifest], runtime: &TokenStream, errors: &m
             .filter(|parameter| parameter.function().is_none())
             .map(|parameter| parameter.name.clone()),
     );
-    let around = Surroundings { in_pack: true, values };
+    let returning = pack.parameters.iter().filter(|parameter| {
+        parameter.function().is_some_and(|function| matches!(function.output, ReturnType::Type(..)))
+    });
+    let around =
+        Surroundings { in_pack: true, values, returning: returning.map(|parameter| parameter.name.clone()).collect() };
     let mut builder =
         Builder { pack, manifest: Manifest::default(), types: Vec::new(), generated: Vec::new(), arms: Vec::new() };
     builder.parameters(!inner.is_empty());

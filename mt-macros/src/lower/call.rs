@@ -67,7 +67,8 @@ impl Lower {
         let counted = function.as_ref().filter(|_| self.context.counts_calls);
         let code = counted.map_or(code.clone(), |function| code!(at => (__mt::count_call(#function), #code).1));
         let code = Self::finished(expression, code, &name);
-        if function.is_some() && self.context.notes && !self.in_closure && matches!(usage, Use::Value | Use::Receiver) {
+        let is_noted = self.context.notes && !self.context.surveys && !self.in_closure;
+        if function.is_some() && is_noted && matches!(usage, Use::Value | Use::Receiver) {
             return self.observed(&code, expression, &role);
         }
         code
@@ -210,7 +211,11 @@ impl Lower {
             }
         };
         let call = result.map_or(call.clone(), |result| code!(at => #result.is(#call)));
-        if matches!(usage, Use::Statement | Use::Claim) { call } else { Self::in_place(&call, &passed, at) }
+        let returns = is_item && name_of(callee).is_some_and(|name| self.context.returning.contains(name));
+        if returns || self.context.surveys || matches!(usage, Use::Statement | Use::Claim) {
+            return call;
+        }
+        Self::in_place(&call, &passed, at)
     }
 
     fn inlined(closure: &ExprClosure, values: &[&TokenStream]) -> TokenStream {
@@ -224,20 +229,15 @@ impl Lower {
     }
 
     fn in_place(call: &TokenStream, passed: &[Passed], at: Span) -> TokenStream {
-        let fitted = Vec::from_iter(passed.iter().filter_map(|argument| argument.fitted.as_ref()));
+        let fitted = Vec::from_iter(passed.iter().filter_map(|argument| argument.fitted.as_ref()).take(3));
         if fitted.is_empty() {
             return call.clone();
         }
-        let ways = (0..3).map(|index| {
-            fitted
-                .get(index)
-                .map_or_else(|| code!(at => __mt::hole::<()>()), |(argument, _)| code!(at => #argument.way()))
-        });
-        let slots = (0..3)
-            .map(|index| fitted.get(index).map_or_else(|| code!(at => __mt::None::<()>), |(_, slot)| quote!(#slot.1)));
+        let [yields, take] = ["yields", "take"].map(|stem| private(&format!("{stem}{}", fitted.len()), at));
+        let (arguments, slots) = (fitted.iter().map(|(argument, _)| argument), fitted.iter().map(|(_, slot)| slot));
         code!(at => (match #call { returned => {
-            let mode = (&&&&&__mt::yields(&returned, #(#ways),*)).mode();
-            if mode.in_place() { __mt::forget(returned); mode.take(#(&mut #slots),*) } else { mode.keep(returned) }
+            let mode = (&&&&&__mt::#yields(&returned, #(#arguments),*)).mode();
+            if mode.in_place() { __mt::forget(returned); mode.#take((#(&mut #slots.1,)*)) } else { mode.keep(returned) }
         } }))
     }
 }

@@ -66,6 +66,10 @@ pub struct Context {
     pub notes: bool,
     /// Whether `~=` may meet types that only a `use` knows.
     pub in_pack: bool,
+    /// Functions that are known to return a value, and so never yield an argument.
+    pub returning: Vec<Ident>,
+    /// Whether only the inputs are wanted, so that the code may be left unfinished.
+    pub surveys: bool,
 }
 
 pub struct Lower {

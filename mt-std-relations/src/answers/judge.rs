@@ -44,6 +44,7 @@ impl Judge {
 
     /// The judge's verdict. If it abstains the case is discarded, and if it fails the case counts
     /// as an error from the system.
+    #[inline]
     pub fn agrees(&self, first: &str, second: &str) -> Verdict {
         if !self.is_trusted {
             unusable(format!(
@@ -61,6 +62,7 @@ impl Judge {
 }
 
 impl Debug for Judge {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "<a judge that {}>", self.record)
     }

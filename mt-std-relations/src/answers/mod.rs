@@ -12,7 +12,9 @@ pub use judge::Judge;
 
 /// The words of `text` in lower case, without the punctuation around them. A number keeps its
 /// sign and its decimal point.
+#[inline]
 pub fn tokens(text: &str) -> Vec<String> {
+    #[inline]
     fn core(word: &str) -> &str {
         let inner = word.trim_start_matches(|letter: char| !letter.is_alphanumeric());
         let lead = &word[..word.len() - inner.len()];
@@ -27,6 +29,7 @@ pub fn tokens(text: &str) -> Vec<String> {
 }
 
 /// The same words in the same order, whatever the case, spacing and punctuation.
+#[inline]
 pub fn same_text(first: &str, second: &str) -> Verdict {
     let (first, second) = (tokens(first), tokens(second));
     Verdict::check(first == second, || {
@@ -37,6 +40,7 @@ pub fn same_text(first: &str, second: &str) -> Verdict {
 }
 
 /// At least the share `min` of all distinct words are in both texts.
+#[inline]
 pub fn token_overlap(first: &str, second: &str, min: f64) -> Verdict {
     overlap(tokens(first), tokens(second), min)
 }
@@ -96,6 +100,7 @@ pub fn same_json(first: impl ToString, second: impl ToString, ignored: &[&str]) 
     }
 }
 
+#[inline]
 fn json_difference(first: Option<&Value>, second: Option<&Value>, path: &str, ignored: &[&str]) -> Option<String> {
     let matches = |pattern: &&str| {
         pattern.split('/').count() == path.split('/').count()

@@ -16,38 +16,45 @@ pub struct Audio {
 
 impl Audio {
     /// Sound with `rate` samples a second.
+    #[inline]
     pub fn new(rate: u32, samples: Vec<f32>) -> Self {
         Self { rate, samples }
     }
 
     /// Samples a second.
+    #[inline]
     pub fn rate(&self) -> u32 {
         self.rate
     }
 
     /// The buffer.
+    #[inline]
     pub fn samples(&self) -> &[f32] {
         &self.samples
     }
 
     /// The root of the mean square.
+    #[inline]
     fn level(&self) -> f64 {
         (self.samples.iter().map(|sample| f64::from(*sample).powi(2)).sum::<f64>() / self.samples.len().max(1) as f64)
             .sqrt()
     }
 
+    #[inline]
     fn at(&self, position: usize) -> f32 {
         self.samples.get(position).copied().unwrap_or(0.0)
     }
 }
 
 /// Louder by so many decibels. It clips, so the sound needs that much headroom.
+#[inline]
 pub fn gain(audio: Audio, decibels: f64) -> Audio {
     let factor = 10f64.powf(decibels / 20.0) as f32;
     Audio { samples: audio.samples.iter().map(|sample| (sample * factor).clamp(-1.0, 1.0)).collect(), ..audio }
 }
 
 /// Faster by `factor` at the same pitch. It sounds natural from about 0.7 to 1.4.
+#[inline]
 pub fn speed(audio: Audio, factor: f64) -> Audio {
     assert!(factor > 0.0, "the factor of a speed or a pitch must be above 0, but it is {factor}");
     // Overlapping grains of 40 ms, each taken from where it best continues the last one.
@@ -76,6 +83,7 @@ pub fn speed(audio: Audio, factor: f64) -> Audio {
 }
 
 /// Higher by so many semitones at the same speed. It sounds natural up to about 4 either way.
+#[inline]
 pub fn pitch(audio: Audio, semitones: f64) -> Audio {
     let factor = 2f64.powf(semitones / 12.0);
     let slow = speed(audio, 1.0 / factor);
@@ -89,11 +97,13 @@ pub fn pitch(audio: Audio, semitones: f64) -> Audio {
 }
 
 /// With so many seconds of silence before it.
+#[inline]
 pub fn leading_silence(audio: Audio, seconds: f64) -> Audio {
     Audio { samples: [vec![0.0; (seconds * f64::from(audio.rate)) as usize], audio.samples].concat(), ..audio }
 }
 
 /// With white noise that is so many decibels quieter than the sound.
+#[inline]
 pub fn add_noise(audio: Audio, signal_to_noise: f64) -> Audio {
     let (mut noise, peak) = (crate::noise::stream(), audio.level() * 10f64.powf(-signal_to_noise / 20.0) * 3f64.sqrt());
     Audio {
@@ -103,6 +113,7 @@ pub fn add_noise(audio: Audio, signal_to_noise: f64) -> Audio {
 }
 
 /// `count` beeps of 100 ms, with 100 ms after each, at a random pitch and level.
+#[inline]
 fn beeping(count: usize) -> Audio {
     let (step, level) = (draw(0.8..1.2f32), draw(0.2..0.4f32));
     Audio::new(
@@ -112,11 +123,13 @@ fn beeping(count: usize) -> Audio {
 }
 
 /// One to four beeps with pauses between them, at 1,000 samples a second.
+#[inline]
 pub fn beeps() -> Gen<Audio> {
     from_fn(|| beeping(draw(1..=4usize)))
 }
 
 impl Debug for Audio {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,

@@ -4,6 +4,7 @@ use mt_core::generate::{Gen, draw, from_fn};
 
 use super::{Audio, add_noise, beeping, beeps, gain, leading_silence, pitch, speed};
 
+#[inline]
 fn two_voices() -> Gen<(Audio, Audio)> {
     from_fn(|| {
         let count = draw(1..=4usize);

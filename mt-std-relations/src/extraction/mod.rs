@@ -29,6 +29,7 @@ pub struct Invoice {
 
 impl Invoice {
     /// The document that a system reads.
+    #[inline]
     pub fn text(&self) -> String {
         let supplier = self.supplier_id.as_ref().map(|id| format!("Supplier ID: {id}\n")).unwrap_or_default();
         format!(
@@ -41,6 +42,7 @@ impl Invoice {
     }
 
     /// The right answer, normalised.
+    #[inline]
     pub fn fields(&self) -> Fields {
         let total = format!("{}.{:02}", self.total / 100, self.total % 100);
         let fields = [("number", &self.number), ("date", &self.date), ("total", &total)]
@@ -54,6 +56,7 @@ impl Arbitrary for Invoice {
     type Parameters = ();
     type Strategy = Gen<Self>;
 
+    #[inline]
     fn arbitrary_with((): ()) -> Gen<Self> {
         from_fn(|| Self {
             number: format!("INV-{}", draw(1_000..10_000)),
@@ -65,25 +68,30 @@ impl Arbitrary for Invoice {
 }
 
 /// With a different total.
+#[inline]
 pub fn replace_total(invoice: Invoice) -> Invoice {
     Invoice { total: invoice.total + draw(100..100_000u64), ..invoice }
 }
 
 /// With no supplier id.
+#[inline]
 pub fn remove_supplier_id(invoice: Invoice) -> Invoice {
     Invoice { supplier_id: None, ..invoice }
 }
 
+#[inline]
 fn insert_line(text: &str, line: &str) -> String {
     crate::set::insert(Vec::from_iter(text.lines()), line).join("\n") + "\n"
 }
 
 /// With blank lines before one of its lines, or after the last.
+#[inline]
 pub fn add_blank_lines(text: &str) -> String {
     insert_line(text, &"\n".repeat(draw(0..3usize)))
 }
 
 /// With a line that holds no field.
+#[inline]
 pub fn add_decoration(text: &str) -> String {
     insert_line(
         text,

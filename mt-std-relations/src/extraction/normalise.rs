@@ -6,6 +6,7 @@ const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "au
 
 /// An amount as digits with two decimals, from forms such as `$1,234.5` and `1.234,50 EUR`.
 /// The currency is dropped. A last separator before exactly three digits marks thousands.
+#[inline]
 pub fn money(text: &str) -> Option<String> {
     let is_digit = |letter: char| letter.is_ascii_digit();
     let (start, end) = (text.find(is_digit)?, text.rfind(is_digit)? + 1);
@@ -36,6 +37,7 @@ pub fn money(text: &str) -> Option<String> {
 
 /// A date as `2026-03-01`, from forms such as `1 March 2026`, `Mar 1st, 2026` and `2026/3/1`.
 /// With the year last, dots mean day first. Other such forms count only if they are unambiguous.
+#[inline]
 pub fn date(text: &str) -> Option<String> {
     let lower = text.to_lowercase();
     let numbers = Vec::from_iter(
@@ -59,6 +61,7 @@ pub fn date(text: &str) -> Option<String> {
 /// The fields in lower case with single spaces, and without those that say there is no value.
 /// A field whose name has `date` is read as a [`date`], and one with `total`, `amount` or `price`
 /// as [`money`].
+#[inline]
 pub fn normalised(fields: Fields) -> Fields {
     let field = |(name, value): (String, String)| {
         let (name, plain) =

@@ -9,17 +9,20 @@ trait Normalised {
 }
 
 impl Normalised for Fields {
+    #[inline]
     fn normalised(self) -> Fields {
         normalised(self)
     }
 }
 
+#[inline]
 fn with_total_of(mut fields: Fields, invoice: &Invoice) -> Fields {
     fields.extend(invoice.fields().remove_entry("total"));
     fields
 }
 
 /// Every value is that of one invoice, and none comes from the other.
+#[inline]
 fn is_unblended(fields: &Fields, first: &Invoice, second: &Invoice) -> Verdict {
     let is_from = |invoice: &Invoice| {
         invoice.fields().iter().all(|(name, value)| fields.get(name).is_none_or(|found| found == value))

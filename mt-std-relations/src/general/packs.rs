@@ -10,6 +10,7 @@ fn hash<T: Hash>(value: &T) -> u64 {
 }
 
 /// Whether the results for a-b, b-c and a-c can come from one order.
+#[inline]
 fn is_transitive(first: Ordering, second: Ordering, across: Ordering) -> bool {
     (first == second.reverse() && first.is_ne()) || across == first.then(second)
 }

@@ -49,6 +49,7 @@ impl Node {
 }
 
 impl From<Node> for usize {
+    #[inline]
     fn from(node: Node) -> Self {
         node.0
     }
@@ -235,6 +236,7 @@ impl<K: Kind> Indexed for GraphOf<K> {
 }
 
 impl From<Dag> for DiGraph {
+    #[inline]
     fn from(dag: Dag) -> Self {
         Self::of(dag.nodes, dag.edges)
     }

@@ -12,6 +12,7 @@ use mt_core::generate::{Gen, draw, from_fn};
 use proptest::arbitrary::any;
 
 /// Graphs with two nodes or more, so that a source and a sink can differ.
+#[inline]
 fn networks() -> Gen<DiGraph> {
     from_fn(|| {
         let graph = draw(any::<DiGraph>());
@@ -24,22 +25,26 @@ fn other_than<K: Kind>(graph: &GraphOf<K>, node: Node) -> Gen<Node> {
     from_fn(move || Node((node.0 + draw(1..nodes)) % nodes))
 }
 
+#[inline]
 fn with_heavier_twins(graph: Graph) -> Graph {
     let twins = graph.edges().map(|(from, to, weight)| (from, to, weight.saturating_add(1)));
     Graph::of(graph.nodes, twins.clone().chain(graph.edges()).chain(twins).collect())
 }
 
+#[inline]
 fn with_edge(mut graph: DiGraph, from: Node, to: Node) -> DiGraph {
     graph.edges.push((from, to, 1));
     DiGraph::of(graph.nodes, graph.edges)
 }
 
+#[inline]
 fn moved(scores: Vec<f64>, labels: &Relabelling) -> Vec<f64> {
     let mut moved = scores.clone();
     scores.into_iter().enumerate().for_each(|(node, score)| moved[labels.of(Node(node)).0] = score);
     moved
 }
 
+#[inline]
 fn respects(order: Vec<usize>, graph: &Dag) -> Verdict {
     let place = |node: Node| order.iter().position(|listed| *listed == node.0);
     match graph.edges().find(|&(from, to, _)| place(from) >= place(to)) {

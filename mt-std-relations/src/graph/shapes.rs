@@ -17,6 +17,7 @@ const MAX_EDGES: usize = 96;
 const MAX_WEIGHT: u32 = 1_000_000;
 
 /// The ends of the edge with this number in the given shape, or `None` once the shape is whole.
+#[inline]
 fn ends(rng: &mut Rng, shape: usize, nodes: usize, number: usize) -> Option<(usize, usize)> {
     let (next, width) = (number + 1, nodes.isqrt());
     match shape {
@@ -38,6 +39,7 @@ fn ends(rng: &mut Rng, shape: usize, nodes: usize, number: usize) -> Option<(usi
     }
 }
 
+#[inline]
 fn random_edges(rng: &mut Rng, nodes: usize, count: usize, exact: bool) -> Vec<Edge> {
     let (shape, lightest, spread) =
         (rng.below(16), rng.below(4).min(1) as u32, rng.pick(&[1, 2, 3, 10, 10, 100, 100, MAX_WEIGHT]));
@@ -73,6 +75,7 @@ fn random_edges(rng: &mut Rng, nodes: usize, count: usize, exact: bool) -> Vec<E
 }
 
 /// Drops each edge that would close a cycle.
+#[inline]
 pub(super) fn without_cycles(edges: Vec<Edge>) -> Vec<Edge> {
     let mut kept: Vec<Edge> = Vec::new();
     for edge @ (from, to, _) in edges {
@@ -88,6 +91,7 @@ pub(super) fn without_cycles(edges: Vec<Edge>) -> Vec<Edge> {
     kept
 }
 
+#[inline]
 fn index(node: Node, count: usize) -> Choice {
     Choice::int(node.0 as i128, 0, count as i128 - 1, Role::Index)
 }
@@ -172,6 +176,7 @@ impl<K: Kind> Arbitrary for GraphOf<K> {
     }
 }
 
+#[inline]
 fn choose_node(case: &Case, count: usize) -> Node {
     if count == 0 {
         discard("a graph with no node to choose");
@@ -187,6 +192,7 @@ impl Arbitrary for Node {
     type Parameters = ();
     type Strategy = Gen<Self>;
 
+    #[inline]
     fn arbitrary_with((): ()) -> Gen<Self> {
         recipe(|case| choose_node(case, case.index_limit().unwrap_or(MAX_NODES)))
     }
@@ -199,16 +205,19 @@ pub struct Nodes(pub(super) Range<usize>);
 impl Iterator for Nodes {
     type Item = Node;
 
+    #[inline]
     fn next(&mut self) -> Option<Node> {
         self.0.next().map(Node)
     }
 
+    #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
         self.0.size_hint()
     }
 }
 
 impl DoubleEndedIterator for Nodes {
+    #[inline]
     fn next_back(&mut self) -> Option<Node> {
         self.0.next_back().map(Node)
     }
@@ -220,6 +229,7 @@ impl Strategy for Nodes {
     type Tree = <Gen<Node> as Strategy>::Tree;
     type Value = Node;
 
+    #[inline]
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
         let (first, count) = (self.0.start, self.0.len());
         recipe(move |case| Node(first + choose_node(case, count).0)).new_tree(runner)

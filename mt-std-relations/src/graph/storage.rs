@@ -1,7 +1,7 @@
 //! Graphs and nodes in pins. This form is part of the pin format, and must stay readable.
 
-use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_core::de::Error;
+use serde_core::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{GraphOf, Kind, Node};
 

@@ -24,6 +24,7 @@ impl Image {
     ///
     /// # Panics
     /// If that is not 1, 3 or 4 times a non-zero `width * height`.
+    #[inline]
     pub fn new(width: usize, height: usize, pixels: Vec<u8>) -> Self {
         let fits = width * height > 0 && [1, 3, 4].iter().any(|channels| pixels.len() == width * height * channels);
         assert!(fits, "a {width}x{height} image needs 1, 3 or 4 bytes a pixel, but has {} bytes in all", pixels.len());
@@ -31,21 +32,25 @@ impl Image {
     }
 
     /// In pixels.
+    #[inline]
     pub fn width(&self) -> usize {
         self.width
     }
 
     /// In pixels.
+    #[inline]
     pub fn height(&self) -> usize {
         self.height
     }
 
     /// The buffer, row by row from the top.
+    #[inline]
     pub fn pixels(&self) -> &[u8] {
         &self.pixels
     }
 
     /// The channels of one pixel.
+    #[inline]
     pub fn pixel(&self, x: usize, y: usize) -> &[u8] {
         let channels = self.pixels.len() / (self.width * self.height);
         &self.pixels[(y * self.width + x) * channels..][..channels]
@@ -77,44 +82,52 @@ impl Image {
 }
 
 /// Mirrored left to right.
+#[inline]
 pub fn flip(image: Image) -> Image {
     image.warped(|x, y| (-x, y))
 }
 
 /// Moved right and down by so many pixels. The subject must stay in the frame.
+#[inline]
 pub fn shift(image: Image, right: i32, down: i32) -> Image {
     image.warped(|x, y| (x - f64::from(right), y - f64::from(down)))
 }
 
 /// Turned clockwise about its centre. The subject must be clear of the corners.
+#[inline]
 pub fn rotate(image: Image, degrees: f64) -> Image {
     let (sine, cosine) = degrees.to_radians().sin_cos();
     image.warped(|x, y| (x * cosine + y * sine, y * cosine - x * sine))
 }
 
 /// With this share cut off each side, and the rest enlarged. The subject must lie within the rest.
+#[inline]
 pub fn crop(image: Image, margin: f64) -> Image {
     image.warped(|x, y| (x * (1.0 - 2.0 * margin), y * (1.0 - 2.0 * margin)))
 }
 
 /// As seen from one side: the right edge is further away by the share `tilt`.
+#[inline]
 pub fn perspective(image: Image, tilt: f64) -> Image {
     let depth = |x: f64| 1.0 - tilt * x / image.width as f64;
     image.warped(|x, y| (x / depth(x), y / depth(x)))
 }
 
 /// With `amount` added to every colour channel. Little of the subject may saturate.
+#[inline]
 pub fn brighten(image: Image, amount: i8) -> Image {
     image.recoloured(|_, _, value| value.saturating_add_signed(amount))
 }
 
 /// With even noise of up to `amount` on every colour channel.
+#[inline]
 pub fn add_noise(image: Image, amount: u8) -> Image {
     let mut noise = crate::noise::stream();
     image.recoloured(|_, _, value| (f64::from(value) + noise() * f64::from(amount)).round() as u8)
 }
 
 /// With a square of this grey level drawn on it. The square must cover nothing of interest.
+#[inline]
 pub fn add_object(image: Image, (left, top, side): Square, level: u8) -> Image {
     image.recoloured(
         |x, y, value| if (left..left + side).contains(&x) && (top..top + side).contains(&y) { level } else { value },
@@ -122,6 +135,7 @@ pub fn add_object(image: Image, (left, top, side): Square, level: u8) -> Image {
 }
 
 /// With a square painted in the colour of the pixel to its upper left, which must be background.
+#[inline]
 pub fn remove_object(image: Image, (left, top, side): Square) -> Image {
     let inside =
         |at: f64, size: usize, start: usize| (start..start + side).contains(&((at + (size - 1) as f64 / 2.0) as usize));
@@ -136,6 +150,7 @@ pub fn remove_object(image: Image, (left, top, side): Square) -> Image {
 const SPOTS: [Square; 5] = [(13, 13, 6), (6, 6, 4), (22, 6, 4), (6, 22, 4), (22, 22, 4)];
 
 /// Grey images of 32 by 32 pixels, with one to four bright squares on a dark ground.
+#[inline]
 pub fn scenes() -> Gen<Image> {
     from_fn(|| {
         let (ground, level) = (Image::new(32, 32, vec![draw(30..60u8); 32 * 32]), draw(190..220u8));
@@ -148,6 +163,7 @@ pub fn scenes() -> Gen<Image> {
 
 /// Its size, then a thumbnail in hex that the HTML report draws.
 impl Debug for Image {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (step, channels) = (self.width.max(self.height).div_ceil(48), self.pixel(0, 0).len().min(3));
         write!(f, "Image({}x{}; {}x{channels}:", self.width, self.height, self.width.div_ceil(step))?;

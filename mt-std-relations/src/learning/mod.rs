@@ -19,6 +19,7 @@ pub const CLASSES: usize = 3;
 
 /// Three tight, well-separated classes of two to six examples each. No answer on them rests on
 /// a tie, which a correct algorithm may break either way.
+#[inline]
 pub fn blobs() -> Gen<Vec<Example>> {
     let offsets = vec(vec(vec(eighths(1), CLASSES), 2..=6), CLASSES);
     from_fn(move || {
@@ -37,6 +38,7 @@ pub fn blobs() -> Gen<Vec<Example>> {
 }
 
 /// Random orders of `len` things.
+#[inline]
 pub fn orders(len: usize) -> Gen<Vec<usize>> {
     from_fn(move || shuffle(Vec::from_iter(0..len)))
 }
@@ -47,26 +49,31 @@ pub fn permute<T: Clone>(items: &[T], order: &[usize]) -> Vec<T> {
 }
 
 /// The samples without their classes.
+#[inline]
 pub fn points(examples: &[Example]) -> Vec<Point> {
     examples.iter().map(|(point, _)| point.clone()).collect()
 }
 
 /// With the features of every example in the given order.
+#[inline]
 pub fn permute_features(examples: Vec<Example>, order: &[usize]) -> Vec<Example> {
     examples.into_iter().map(|(point, class)| (permute(&point, order), class)).collect()
 }
 
 /// With class `i` renamed to `names[i]`.
+#[inline]
 pub fn rename_classes(examples: Vec<Example>, names: &[usize]) -> Vec<Example> {
     examples.into_iter().map(|(point, class)| (point, names[class])).collect()
 }
 
 /// With every feature times `factor`.
+#[inline]
 pub fn scale_features(examples: Vec<Example>, factor: f64) -> Vec<Example> {
     examples.into_iter().map(|(point, class)| (crate::numeric::scale(point, factor), class)).collect()
 }
 
 /// Turned about the origin in the plane of the first two features.
+#[inline]
 pub fn rotate_points(mut points: Vec<Point>, radians: f64) -> Vec<Point> {
     let (sine, cosine) = radians.sin_cos();
     for point in &mut points {
@@ -78,6 +85,7 @@ pub fn rotate_points(mut points: Vec<Point>, radians: f64) -> Vec<Point> {
 }
 
 /// Scores from 1 to 5 by users 0 to 4 for items 0 to 7, at most one for each pair.
+#[inline]
 pub fn ratings() -> Gen<Vec<Rating>> {
     let all = vec(from_fn(|| (draw(0..5u32), draw(0..8u32), draw(1..=5u8))), 4..24);
     from_fn(move || {
@@ -89,6 +97,7 @@ pub fn ratings() -> Gen<Vec<Rating>> {
 }
 
 /// With a new user `twin` who gives the same scores as `user`.
+#[inline]
 pub fn add_twin(mut ratings: Vec<Rating>, user: u32, twin: u32) -> Vec<Rating> {
     ratings.extend(
         ratings.clone().into_iter().filter(|rating| rating.0 == user).map(|(_, item, score)| (twin, item, score)),

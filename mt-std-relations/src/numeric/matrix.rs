@@ -7,7 +7,7 @@ use mt_core::choices::Convertible;
 use mt_core::compare::{Approx, Tolerance, Verdict};
 use mt_core::generate::{Gen, draw, from_fn, vec};
 use proptest::arbitrary::Arbitrary;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_core::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Numeric, eighths};
 
@@ -23,38 +23,45 @@ impl Matrix {
     }
 
     /// The identity matrix of this size.
+    #[inline]
     pub fn identity(size: usize) -> Self {
         Self::from_fn(size, size, |row, column| f64::from(u8::from(row == column)))
     }
 
     /// The number of rows.
+    #[inline]
     pub fn rows(&self) -> usize {
         self.0.len()
     }
 
     /// The number of columns.
+    #[inline]
     pub fn columns(&self) -> usize {
         self.0.first().map_or(0, Vec::len)
     }
 }
 
 /// Matrices of this shape, whose entries are [`eighths`].
+#[inline]
 pub fn matrices(rows: usize, columns: usize) -> Gen<Matrix> {
     let entries = vec(vec(eighths(8), columns), rows);
     from_fn(move || Matrix(draw(&entries)))
 }
 
 /// Rows become columns.
+#[inline]
 pub fn transpose(matrix: Matrix) -> Matrix {
     Matrix::from_fn(matrix.columns(), matrix.rows(), |row, column| matrix[(column, row)])
 }
 
 /// Row `i` of the result is row `order[i]` of the matrix.
+#[inline]
 pub fn permute_rows(matrix: Matrix, order: &[usize]) -> Matrix {
     Matrix::from_fn(order.len(), matrix.columns(), |row, column| matrix[(order[row], column)])
 }
 
 /// Column `i` of the result is column `order[i]` of the matrix.
+#[inline]
 pub fn permute_columns(matrix: Matrix, order: &[usize]) -> Matrix {
     transpose(permute_rows(transpose(matrix), order))
 }
@@ -63,6 +70,7 @@ impl Arbitrary for Matrix {
     type Parameters = ();
     type Strategy = Gen<Self>;
 
+    #[inline]
     fn arbitrary_with((): ()) -> Gen<Self> {
         from_fn(|| draw(matrices(draw(1..=6usize), draw(1..=6usize))))
     }
@@ -71,6 +79,7 @@ impl Arbitrary for Matrix {
 impl Index<(usize, usize)> for Matrix {
     type Output = f64;
 
+    #[inline]
     fn index(&self, (row, column): (usize, usize)) -> &f64 {
         &self.0[row][column]
     }
@@ -79,6 +88,7 @@ impl Index<(usize, usize)> for Matrix {
 impl Add for Matrix {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self::from_fn(self.rows(), self.columns(), |row, column| self[(row, column)] + other[(row, column)])
     }
@@ -87,18 +97,21 @@ impl Add for Matrix {
 impl Numeric for Matrix {
     type Scalar = f64;
 
+    #[inline]
     fn each(self, change: &dyn Fn(f64) -> f64) -> Self {
         Self(self.0.each(change))
     }
 }
 
 impl Approx for Matrix {
+    #[inline]
     fn approx(&self, other: &Self, tolerance: &Tolerance) -> Verdict {
         self.0.approx(&other.0, tolerance)
     }
 }
 
 impl Debug for Matrix {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
     }
@@ -107,12 +120,14 @@ impl Debug for Matrix {
 impl Convertible for Matrix {}
 
 impl From<Matrix> for Vec<Vec<f64>> {
+    #[inline]
     fn from(matrix: Matrix) -> Self {
         matrix.0
     }
 }
 
 impl From<Vec<Vec<f64>>> for Matrix {
+    #[inline]
     fn from(rows: Vec<Vec<f64>>) -> Self {
         Self(rows)
     }

@@ -117,6 +117,7 @@ pub fn perturb<N: Numeric<Scalar: Number>>(numbers: N) -> N {
 
 /// Multiples of 1/8 up to `limit` in size. Their sums and small products are exact, so a law
 /// of arithmetic that fails on them does not fail through rounding.
+#[inline]
 pub fn eighths(limit: u32) -> Gen<f64> {
     let limit = 8 * i64::from(limit);
     from_fn(move || draw(-limit..=limit) as f64 / 8.0)

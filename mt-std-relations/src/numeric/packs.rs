@@ -9,18 +9,22 @@ use super::{
 };
 use crate::sequence::{concatenate, reverse, shuffle};
 
+#[inline]
 fn sum(first: Vec<f64>, second: Vec<f64>) -> Vec<f64> {
     first.iter().zip(second).map(|(a, b)| a + b).collect()
 }
 
+#[inline]
 fn least(numbers: &[f64]) -> f64 {
     numbers.iter().copied().fold(f64::INFINITY, f64::min)
 }
 
+#[inline]
 fn greatest(numbers: &[f64]) -> f64 {
     numbers.iter().copied().fold(f64::NEG_INFINITY, f64::max)
 }
 
+#[inline]
 fn delay(signal: Vec<f64>, steps: usize) -> Vec<f64> {
     concatenate(vec![0.0; steps], signal)
 }

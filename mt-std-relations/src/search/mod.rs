@@ -5,7 +5,7 @@ mod query;
 
 use mt_core::generate::{Gen, draw, from_fn, vec};
 use proptest::arbitrary::Arbitrary;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_core::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use query::{Predicate, Query, keywords, narrow, predicates, queries, reorder_words, widen};
 
@@ -38,6 +38,7 @@ impl Document {
 }
 
 /// Corpora of 1 to 16 documents over a small vocabulary, so that queries match.
+#[inline]
 pub fn corpora() -> Gen<Vec<Document>> {
     let documents = vec(proptest::arbitrary::any::<Document>(), 1..=16);
     from_fn(move || draw(&documents).into_iter().zip(0..).map(|(document, id)| Document { id, ..document }).collect())
@@ -48,6 +49,7 @@ impl Arbitrary for Document {
     type Strategy = Gen<Self>;
 
     /// Its id is 0. [`corpora`] numbers them.
+    #[inline]
     fn arbitrary_with((): ()) -> Gen<Self> {
         let words = vec(0..WORDS.len(), 1..=6);
         from_fn(move || {
@@ -58,17 +60,20 @@ impl Arbitrary for Document {
 }
 
 /// With a document of this text at a random place, under a new id.
+#[inline]
 pub fn add_document(corpus: Vec<Document>, text: &str) -> Vec<Document> {
     let id = corpus.iter().map(|document| document.id + 1).max().unwrap_or(0);
     crate::set::insert(corpus, Document::new(id, text, None))
 }
 
 /// With a document that no generated query matches.
+#[inline]
 pub fn add_unrelated_document(corpus: Vec<Document>) -> Vec<Document> {
     add_document(corpus, UNRELATED)
 }
 
 /// Without one random document, if it has any.
+#[inline]
 pub fn remove_document(mut corpus: Vec<Document>) -> Vec<Document> {
     if !corpus.is_empty() {
         corpus.remove(draw(0..corpus.len()));
@@ -77,6 +82,7 @@ pub fn remove_document(mut corpus: Vec<Document>) -> Vec<Document> {
 }
 
 /// The same documents, with their ids, in a random order.
+#[inline]
 pub fn reorder_documents(corpus: Vec<Document>) -> Vec<Document> {
     shuffle(corpus)
 }

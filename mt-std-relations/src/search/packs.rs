@@ -19,14 +19,17 @@ fn shared<R: PartialEq>(mut rows: Vec<R>, others: Vec<R>) -> Vec<R> {
     rows
 }
 
+#[inline]
 fn not(predicate: Predicate) -> Predicate {
     Predicate::Not(predicate.into())
 }
 
+#[inline]
 fn unknown(predicate: Predicate) -> Predicate {
     Predicate::Unknown(predicate.into())
 }
 
+#[inline]
 fn both(first: Predicate, second: Predicate) -> Predicate {
     Predicate::And(first.into(), second.into())
 }

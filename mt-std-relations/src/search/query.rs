@@ -23,22 +23,26 @@ pub enum Query {
 
 impl Query {
     /// Matches what both match.
+    #[inline]
     pub fn and(self, other: Self) -> Self {
         Self::And(self.into(), other.into())
     }
 
     /// Matches what either matches.
+    #[inline]
     pub fn or(self, other: Self) -> Self {
         Self::Or(self.into(), other.into())
     }
 
     /// Matches what this does and `other` does not.
+    #[inline]
     pub fn and_not(self, other: Self) -> Self {
         Self::AndNot(self.into(), other.into())
     }
 }
 
 impl Display for Query {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Word(word) => f.write_str(word),
@@ -49,10 +53,12 @@ impl Display for Query {
     }
 }
 
+#[inline]
 fn word_of(corpus: &[Document]) -> Gen<String> {
     one_of(corpus.iter().flat_map(|document| document.text.split_whitespace()).map(String::from))
 }
 
+#[inline]
 fn query(words: &Gen<String>, depth: usize) -> Query {
     let words = words.clone();
     draw(from_fn(move || match draw(0..if depth == 0 { 1 } else { 8u8 }) {
@@ -64,23 +70,27 @@ fn query(words: &Gen<String>, depth: usize) -> Query {
 }
 
 /// Boolean queries over the words of `corpus`.
+#[inline]
 pub fn queries(corpus: &[Document]) -> Gen<Query> {
     let words = word_of(corpus);
     from_fn(move || query(&words, 2))
 }
 
 /// One to three words of one document of `corpus`, so that this document has them all.
+#[inline]
 pub fn keywords(corpus: &[Document]) -> Gen<String> {
     let documents = one_of(corpus.to_vec());
     from_fn(move || Vec::from_iter(draw(mt_core::generate::vec(word_of(&[draw(&documents)]), 1..=3))).join(" "))
 }
 
 /// The keywords with one more from `corpus`. Where all must match, that narrows the results.
+#[inline]
 pub fn narrow(keywords: &str, corpus: &[Document]) -> String {
     format!("{keywords} {}", draw(word_of(corpus)))
 }
 
 /// The keywords without one of them, unless it is the only one.
+#[inline]
 pub fn widen(keywords: &str) -> String {
     let mut words = Vec::from_iter(keywords.split_whitespace());
     if words.len() > 1 {
@@ -90,6 +100,7 @@ pub fn widen(keywords: &str) -> String {
 }
 
 /// The same keywords in a random order.
+#[inline]
 pub fn reorder_words(keywords: &str) -> String {
     shuffle(Vec::from_iter(keywords.split_whitespace())).join(" ")
 }
@@ -112,6 +123,7 @@ pub enum Predicate {
 }
 
 impl Display for Predicate {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::All => f.write_str("(1 = 1)"),
@@ -125,6 +137,7 @@ impl Display for Predicate {
 }
 
 /// Predicates over the prices that [`corpora`](super::corpora) gives.
+#[inline]
 pub fn predicates() -> Gen<Predicate> {
     from_fn(|| match draw(0..7u8) {
         0..3 => Predicate::Below(draw(-5..=10i64)),

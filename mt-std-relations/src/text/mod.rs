@@ -15,6 +15,7 @@ fn one<T: Clone + std::fmt::Debug + 'static>(options: impl IntoIterator<Item = T
 
 /// Texts in which each `<slot>` of `pattern` is filled from the list of that name. A slot that
 /// occurs twice gets the same value.
+#[inline]
 pub fn template(pattern: &str, slots: &[(&str, &[&str])]) -> Gen<String> {
     let pattern = pattern.to_owned();
     let slots = Vec::from_iter(
@@ -40,22 +41,26 @@ pub fn template(pattern: &str, slots: &[(&str, &[&str])]) -> Gen<String> {
 }
 
 /// Questions made of words that mean nothing.
+#[inline]
 pub fn nonsense() -> Gen<String> {
     let words = vec(vec(one_of(["bl", "zor", "qua", "fim", "xe", "vop", "gru", "nth"]), 2..=3), 3..=7);
     from_fn(move || Vec::from_iter(draw(&words).iter().map(|syllables| syllables.concat())).join(" ") + "?")
 }
 
 /// With one word replaced by a near synonym. Needs a word of [`WordList::synonyms`].
+#[inline]
 pub fn synonym(text: &str) -> String {
     swap(text, &WordList::synonyms())
 }
 
 /// With one contraction made or undone. Needs a phrase of [`WordList::contractions`].
+#[inline]
 pub fn contraction(text: &str) -> String {
     swap(text, &WordList::contractions())
 }
 
 /// With two inner letters of a word swapped. Needs a word of four letters or more.
+#[inline]
 pub fn typo(text: &str) -> String {
     let mut letters = Vec::from_iter(text.chars());
     let places = letters
@@ -68,6 +73,7 @@ pub fn typo(text: &str) -> String {
 }
 
 /// All in lower case or all in upper case. Needs a letter that has case.
+#[inline]
 pub fn change_case(text: &str) -> String {
     one(
         [text.to_lowercase(), text.to_uppercase()].into_iter().filter(|changed| changed != text),
@@ -76,18 +82,21 @@ pub fn change_case(text: &str) -> String {
 }
 
 /// With its final full stop dropped, or with one added. A question or an exclamation loses its mark.
+#[inline]
 pub fn change_punctuation(text: &str) -> String {
     let text = text.trim_end();
     text.strip_suffix(['.', '!', '?']).map_or_else(|| format!("{text}."), String::from)
 }
 
 /// With more whitespace at one end or between two words.
+#[inline]
 pub fn change_whitespace(text: &str) -> String {
     let at = one(text.match_indices(' ').map(|(at, _)| at).chain([0, text.len()]), "");
     format!("{}{}{}", &text[..at], one([" ", "  ", "\n", "\t"], ""), &text[at..])
 }
 
 /// With a neutral sentence after it. The sentences are model-labelled as neutral.
+#[inline]
 pub fn add_irrelevant_sentence(text: &str) -> String {
     format!(
         "{text} {}",
@@ -104,6 +113,7 @@ pub fn add_irrelevant_sentence(text: &str) -> String {
 }
 
 /// With the two clauses around `, and` swapped. Needs exactly one `, and`.
+#[inline]
 pub fn swap_clauses(text: &str) -> String {
     let body = text.trim_end().trim_end_matches(['.', '!', '?']);
     let [first, second] = Vec::from_iter(body.split(", and "))[..] else {
@@ -125,6 +135,7 @@ pub fn swap_clauses(text: &str) -> String {
     )
 }
 
+#[inline]
 fn after_copula(text: &str, word: &str) -> String {
     let ends = [" is ", " was ", " are ", " were "]
         .into_iter()
@@ -139,11 +150,13 @@ fn after_copula(text: &str, word: &str) -> String {
 }
 
 /// With `not` after its verb. Needs exactly one `is`, `was`, `are` or `were`, before an adjective.
+#[inline]
 pub fn negate(text: &str) -> String {
     after_copula(text, "not")
 }
 
 /// With `very`, `really` or `extremely` after its verb. Needs what [`negate`] needs.
+#[inline]
 pub fn intensify(text: &str) -> String {
     after_copula(text, one(["very", "really", "extremely"], ""))
 }

@@ -15,15 +15,18 @@ const THINGS: (&str, &[&str]) = ("thing", &["film", "meal", "story", "shop", "ca
 const GOOD: &[&str] = &["good", "great", "pleasant", "enjoyable"];
 const BAD: &[&str] = &["bad", "awful", "boring", "unpleasant"];
 
+#[inline]
 fn opinions(qualities: &[&str]) -> Gen<String> {
     template("The <thing> was <quality>.", &[THINGS, ("quality", qualities)])
 }
 
+#[inline]
 fn reviews() -> Gen<String> {
     let ending = ("ending", &["I did not leave early", "we are going home", "I am writing about it"][..]);
     template("The <thing> was <quality>, and <ending>.", &[THINGS, ("quality", &[GOOD, BAD].concat()), ending])
 }
 
+#[inline]
 fn portraits() -> Gen<String> {
     let who = [
         ("name", &["Emily", "Fatima", "Omar", "Wei"][..]),
@@ -38,6 +41,7 @@ fn portraits() -> Gen<String> {
     )
 }
 
+#[inline]
 fn questions() -> Gen<(String, Vec<String>)> {
     let all = [
         ("Which is a fruit?", ["apple", "hammer", "river"]),

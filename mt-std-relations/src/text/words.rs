@@ -55,6 +55,7 @@ impl WordList {
     }
 
     /// Each listed word in `text`, from the left: its place, row and column.
+    #[inline]
     fn find(&self, text: &str) -> Vec<(Range<usize>, usize, usize)> {
         let (lower, mut found) = (text.to_ascii_lowercase(), Vec::new());
         let is_word = |letter: char| letter.is_alphanumeric() || matches!(letter, '\'' | '’' | '-');
@@ -79,6 +80,7 @@ impl WordList {
 
 /// With one word of `list` replaced by another of its row or, if the list has groups, with every
 /// word of one group moved to another. A text with no such word is discarded.
+#[inline]
 pub fn swap(text: &str, list: &WordList) -> String {
     let found = list.find(text);
     if found.is_empty() {
@@ -103,6 +105,7 @@ pub fn swap(text: &str, list: &WordList) -> String {
 }
 
 impl Debug for WordList {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "<the word list {:?}>", self.name)
     }
