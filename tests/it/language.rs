@@ -119,6 +119,14 @@ fn total(xs: &[i32]) -> i64 {
     xs.iter().copied().map(i64::from).sum()
 }
 
+fn swapped((a, b): (u8, u8)) -> (u8, u8) {
+    (b, a)
+}
+
+fn or_zero(n: Option<u8>) -> u8 {
+    n.unwrap_or(0)
+}
+
 struct Counter;
 
 impl Counter {
@@ -169,6 +177,12 @@ metamorphic! {
     halve(x) <= halve(y) where x <= y;
     Counter.words(trim(s)) == Counter.words(s);
     later(x).await? <= x;
+    total([a, b]) == total([b, a]);
+    total(&[a, b, 1]) == total(&[1, b, a]);
+    sort(vec![a, b]) == sort(vec![b, a]);
+    swapped(swapped((a, b))) == (a, b);
+    or_zero(Some(n)) == n;
+    total(x[..x.len() / 2]) + total(x[x.len() / 2..]) == total(x);
     sort(vec![2, 1]) == [1, 2];
     sort_slice([2, 1]) == [1, 2];
     shout("a") == "A";
@@ -207,6 +221,7 @@ metamorphic! {
         xs.into_iter().chain([k]).last() == Some(k);
         std::cmp::max(k, 0) >= k;
         width(s) <= s.len();
+        Counter.words(s.to_ascii_uppercase()) == Counter.words(format!(" {s}"));
         vec![k; 2] == [k, k];
         matches!(sort(xs).first(), Some(&least) if least <= k) == xs.iter().any(|&x| x <= k);
         sort(xs)[0] <= xs[0] where !xs.is_empty();
@@ -235,6 +250,10 @@ metamorphic! {
         sort(xs).contains(&xs[i]);
         shout(word).len() == word.len();
         halve(even * sign) * 2 == even * sign;
+    }
+
+    for x: i16, y: i16 {
+        struct_literals: mirror(Point { x, y }) == mirror(&Point { y, x });
     }
 
     for bytes in vec(0..9, 1..9) {
@@ -272,3 +291,11 @@ metamorphic! {
     typed_closure: use packs::sequence::sorting(sort = |v: &mut Vec<String>| v.sort());
     turbofish: use packs::sequence::sorting::<u8>(|mut v| { v.sort_unstable(); v });
 }
+
+macro_rules! idempotent {
+    ($name:ident, $function:path) => {
+        metamorphic! { $name: $function($function(s)) == $function(s); }
+    };
+}
+
+idempotent!(stamped_out_by_a_macro, trim);

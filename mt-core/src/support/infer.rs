@@ -24,6 +24,12 @@ pub fn hole<T: ?Sized>() -> Hole<T> {
     Hole(PhantomData)
 }
 
+/// The type that a closure gives. It is never called.
+#[inline(always)]
+pub fn result_of<T>(_: impl FnOnce() -> T) -> Hole<T> {
+    hole()
+}
+
 impl<T: ?Sized> Hole<T> {
     #[inline(always)]
     pub fn of(_: &T) -> Self {
@@ -35,6 +41,14 @@ impl<T> Hole<T> {
     #[inline(always)]
     pub fn is(self, value: T) -> T {
         value
+    }
+
+    pub fn value(self) -> T {
+        never()
+    }
+
+    pub fn array<const N: usize>(self) -> [T; N] {
+        never()
     }
 
     #[inline(always)]
@@ -83,12 +97,19 @@ impl Changed {
 }
 
 /// Has impls that no real type meets, so it fits only a type that is not settled yet.
+#[diagnostic::on_unimplemented(
+    message = "this input turns out to be a `{Self}`, too late to generate it",
+    note = "declare it: `for name: {Self} {{ … }}`"
+)]
 pub trait Unsettled {}
 
 pub enum Nothing {}
 
+#[diagnostic::do_not_recommend]
 impl Unsettled for Nothing {}
+#[diagnostic::do_not_recommend]
 impl<T: Unsettled> Unsettled for Vec<T> {}
+#[diagnostic::do_not_recommend]
 impl<T: Unsettled> Unsettled for Option<T> {}
 
 /// Whether the inputs so far have types. Only the first that has none is reported, because the

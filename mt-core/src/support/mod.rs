@@ -32,7 +32,7 @@ pub use crate::run::harness::test;
 pub use claim::*;
 pub use fit::{after, apply, argument};
 pub use in_place::{yields1, yields2, yields3};
-pub use infer::{Hole, Settled, elements, filled, hole, never, pair, ranged};
+pub use infer::{Hole, Settled, elements, filled, hole, never, pair, ranged, result_of};
 
 /// The traits behind the specialised methods, which generated code imports without names.
 pub mod levels {

@@ -59,6 +59,7 @@ impl Lower {
 
     fn argument(&mut self, written: &Expr, position: usize, is_last: bool, site: &Site<'_>) -> Passed {
         let at = first_span(written);
+        let lent;
         // `&mut x` on an input means what `x` does: a copy that may be changed.
         let argument = match bare(written) {
             Expr::Reference(reference)
@@ -66,6 +67,11 @@ impl Lower {
                     && (self.is_input_place(&reference.expr) || matches!(*reference.expr, Expr::Call(_))) =>
             {
                 &reference.expr
+            }
+            // A slice has no size, so it can only be lent.
+            Expr::Index(index) if matches!(bare(&index.index), Expr::Range(_)) => {
+                lent = syn::parse_quote_spanned!(at => &#written);
+                &lent
             }
             other => other,
         };
@@ -79,8 +85,11 @@ impl Lower {
                 reference.mutability.is_some() || site.is_method || matches!(*reference.expr, Expr::Array(_))
             }
             _ => {
-                access == Some(Access::AsWritten)
-                    || (site.is_method && !is_place && access.is_none() && !matches!(argument, Expr::Call(_)))
+                let is_made = matches!(
+                    argument,
+                    Expr::Call(_) | Expr::MethodCall(_) | Expr::Macro(_) | Expr::Try(_) | Expr::Await(_)
+                );
+                access == Some(Access::AsWritten) || (site.is_method && !is_place && access.is_none() && !is_made)
             }
         };
         let held = private("held", at);

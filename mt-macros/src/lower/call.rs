@@ -163,7 +163,7 @@ impl Lower {
             }
             _ => None,
         };
-        let is_item = matches!(callee, Expr::Path(_))
+        let is_item = matches!(bare(callee), Expr::Path(_))
             && name_of(callee).is_none_or(|name| self.local(name).is_none() && !self.is_known_input(name));
         let wants_types = closure.is_some() || arguments.iter().any(|argument| self.mentions_untyped(argument));
         let ahead = match &closure {

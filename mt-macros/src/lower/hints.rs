@@ -1,11 +1,13 @@
 //! Collects what a statement says about the types of its inputs.
 
 use proc_macro2::{Ident, TokenStream};
-use syn::{Expr, UnOp};
+use quote::ToTokens;
+use syn::punctuated::Punctuated;
+use syn::{Expr, ExprArray, ExprTuple, UnOp};
 
 use super::{Lower, code, input_hole};
 use crate::roles::{bare, is_comparison, name_of, undressed};
-use crate::text::{text, words};
+use crate::text::{first_span, text, words};
 
 /// How sure a hint is. A hint has no effect on a type that a surer one has settled.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,6 +15,7 @@ enum Strength {
     Argument,
     Arithmetic,
     Sibling,
+    Element,
 }
 
 struct Hint {
@@ -69,7 +72,7 @@ fn terms(expression: &Expr) -> Vec<&Expr> {
 }
 
 impl Lower {
-    pub(super) fn mentions_untyped(&self, tokens: &impl quote::ToTokens) -> bool {
+    pub(super) fn mentions_untyped(&self, tokens: &impl ToTokens) -> bool {
         !self.context.untyped.is_empty() && words(tokens).iter().any(|word| self.context.untyped.contains(word))
     }
 
@@ -80,10 +83,21 @@ impl Lower {
 
     fn hint(&mut self, strength: Strength, expression: &Expr, other: &TokenStream) {
         let Some(name) = self.untyped(expression) else { return };
-        let (hole, at) = (input_hole(name), name.span());
+        self.hint_through(strength, name, &input_hole(name), expression, other);
+    }
+
+    /// `hole` has the type of `written`, which the input `name` is all or a part of.
+    fn hint_through(
+        &mut self,
+        strength: Strength,
+        name: &Ident,
+        hole: &impl ToTokens,
+        written: &Expr,
+        other: &TokenStream,
+    ) {
+        let at = name.span();
         // A written `&` rules out the level that passes by value.
-        let levels =
-            if matches!(bare(expression), Expr::Reference(_)) { code!(at => &&&&) } else { code!(at => &&&&&) };
+        let levels = if matches!(bare(written), Expr::Reference(_)) { code!(at => &&&&) } else { code!(at => &&&&&) };
         self.inference.hints.push(Hint {
             strength,
             input: name.clone(),
@@ -91,7 +105,44 @@ impl Lower {
         });
     }
 
+    /// For inputs that are the elements of a tuple, an array, a `vec!` or a `Some`.
+    fn hint_elements(&mut self, argument: &Expr, parameter: &TokenStream) {
+        let (whole, at) = (undressed(argument), first_span(argument));
+        let elements = match whole {
+            Expr::Tuple(ExprTuple { elems, .. }) | Expr::Array(ExprArray { elems, .. }) => elems.clone(),
+            Expr::Call(call) if text(&call.func) == "Some" => call.args.clone(),
+            Expr::Macro(call) if call.mac.path.is_ident("vec") => {
+                call.mac.parse_body_with(Punctuated::parse_terminated).unwrap_or_default()
+            }
+            _ => return,
+        };
+        let names = elements.iter().filter(|element| !matches!(bare(element), Expr::Reference(_)));
+        let (names, count) = (Vec::from_iter(names.filter_map(|element| self.untyped(element))), elements.len());
+        for name in &names {
+            let (hole, holes) = (input_hole(name), names.iter().map(|name| input_hole(name)));
+            let list = code!(at => __mt::Vec::from(#hole.array::<1>()));
+            let shapes = match whole {
+                Expr::Tuple(_) if names.len() < count => return,
+                Expr::Tuple(_) => vec![code!(at => (#(#holes.value(),)*))],
+                // An array is lent as a slice just as a list is.
+                Expr::Array(_) => vec![code!(at => #hole.array::<#count>()), list],
+                Expr::Macro(_) => vec![list],
+                _ => vec![code!(at => __mt::Some(#hole.value()))],
+            };
+            for shape in shapes {
+                self.hint_through(
+                    Strength::Element,
+                    name,
+                    &code!(at => __mt::result_of(|| #shape)),
+                    argument,
+                    parameter,
+                );
+            }
+        }
+    }
+
     pub(super) fn hint_argument(&mut self, argument: &Expr, parameter: &TokenStream) {
+        self.hint_elements(argument, parameter);
         match undressed(argument) {
             Expr::Path(_) => self.hint(Strength::Argument, argument, parameter),
             // A generic transformation is taken to keep its first argument's type.

@@ -51,6 +51,11 @@ impl VisitMut for Lower {
                 self.visit_expr_mut(&mut assignment.right);
             }
             Expr::Repeat(array) => self.visit_expr_mut(&mut array.expr),
+            // It may end up in the scrutinee of a `match`, where it needs parentheses.
+            Expr::Struct(literal) => {
+                self.visit_expr_struct_mut(literal);
+                *expression = Expr::Verbatim(code!(first_span(literal) => (#literal)));
+            }
             Expr::Const(_) => {}
             _ => visit_mut::visit_expr_mut(self, expression),
         }
