@@ -31,7 +31,7 @@ fn every_way_of_saving_reads_the_same() {
     let expected = [("a", "Good, \"très\" good"), ("b", "two\nlines")].map(|(id, text)| (id.into(), text.into()));
     let table = "id,text\na,\"Good, \"\"très\"\" good\"\nb,\"two\nlines\"\n";
     let lines = "{\"id\": \"a\", \"text\": \"Good, \\\"très\\\" good\"}\n{\"text\": \"two\\nlines\", \"id\": \"b\"}\n";
-    let semicolons = "sep=;\nid;text;\na; \"Good, \"\"très\"\" good\";\n;;\nb;\"two\nlines\";\n";
+    let semicolons = "sep=;\nID;Text;\na; \"Good, \"\"très\"\" good\";\n;;\nb;\"two\nlines\";\n";
     for (clean, read) in [(table, csv as fn(PathBuf) -> _), (semicolons, csv), (lines, json_lines)] {
         let wide = [0xff, 0xfe].into_iter().chain(clean.encode_utf16().flat_map(u16::to_le_bytes)).collect();
         let messy = [
@@ -57,6 +57,7 @@ fn a_bad_row_is_an_error_with_its_file_and_line() {
         (b"id,body\na,one\n", "rows.csv:2: no field `text`"),
         (b"id,text\na,caf\xe9\n", "line 2 is not UTF-8"),
         (b"id,text\n", "has no rows"),
+        (b"Reviews\nid,text\na,one\n", "delete any title above the header"),
     ] {
         let _folder = saved("rows.csv", contents);
         assert_says(
@@ -64,6 +65,11 @@ fn a_bad_row_is_an_error_with_its_file_and_line() {
             &["relation cannot run", cause],
         );
     }
+    let _folder = saved("rows.jsonl", "{\"text\": null}\n");
+    assert_says(
+        run(suite! { for row in each(json_lines(file())) { row.text().len() < 99 } }),
+        &["rows.jsonl:1: no field `text`"],
+    );
     let _folder = saved("rows.jsonl", "\"fine\"\n{\"text\": \n");
     assert_says(
         run(suite! { for row in each(json_lines(file())) { row.text().len() < 99 } }),

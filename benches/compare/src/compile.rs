@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
+const ROUNDS: usize = 3;
+
 const FUNCTIONS: &str = "
 fn sort(mut xs: Vec<i32>, _: u32) -> Vec<i32> { xs.sort(); xs }
 fn max(a: i32, b: i32, _: u32) -> i32 { a.max(b) }
@@ -39,6 +41,7 @@ fn cargo(project: &Path, arguments: &[&str]) {
         .args(arguments)
         .current_dir(project)
         .env_remove("CARGO_TARGET_DIR")
+        .env_remove("CARGO_INCREMENTAL")
         .output()
         .unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
@@ -46,11 +49,11 @@ fn cargo(project: &Path, arguments: &[&str]) {
 
 fn project(folder: PathBuf, dependency: &str) -> PathBuf {
     fs::create_dir_all(folder.join("src")).unwrap();
-    fs::write(
-        folder.join("Cargo.toml"),
-        format!("[package]\nname = \"subject\"\nedition = \"2024\"\n[dev-dependencies]\n{dependency}\n"),
-    )
-    .unwrap();
+    // Cargo would build a path dependency incrementally, which it does not for a user's.
+    let manifest = format!(
+        "[package]\nname = \"subject\"\nedition = \"2024\"\n[profile.dev.package.\"*\"]\nincremental = false\n[dev-dependencies]\n{dependency}\n"
+    );
+    fs::write(folder.join("Cargo.toml"), manifest).unwrap();
     fs::write(folder.join("src/lib.rs"), "").unwrap();
     cargo(&folder, &["fetch"]);
     folder
@@ -73,7 +76,16 @@ pub fn run() {
     );
     println!("| Seconds | ours | proptest | ratio |\n|---|---|---|---|");
     for (name, count) in [("cold, 1 relation", 1), ("200 relations", 200)] {
-        let (ours, theirs) = (seconds(&us, &ours(count)), seconds(&them, &theirs(count)));
+        let mut best = [f64::INFINITY; 2];
+        for _ in 0..ROUNDS {
+            for (best, (project, tests)) in best.iter_mut().zip([(&us, ours(count)), (&them, theirs(count))]) {
+                if count == 1 {
+                    cargo(project, &["clean"]);
+                }
+                *best = best.min(seconds(project, &tests));
+            }
+        }
+        let [ours, theirs] = best;
         println!("| {name} | {ours:.1} | {theirs:.1} | {:.2} |", ours / theirs);
     }
     println!("| 2,000 relations | {:.1} | | |", seconds(&us, &ours(2_000)));
