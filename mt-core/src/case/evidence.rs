@@ -116,7 +116,11 @@ impl Case {
         self.watch.wants(1 << function)
     }
 
-    pub fn saw_output(&self, function: u32, name: &str, imprint: &dyn Fn() -> Imprint) {
+    pub fn saw_output<T>(&self, function: u32, name: &str, output: &T, imprint: fn(&T) -> Imprint) {
+        self.saw_imprint(function, name, &|| imprint(output));
+    }
+
+    fn saw_imprint(&self, function: u32, name: &str, imprint: &dyn Fn() -> Imprint) {
         let imprint = catch_unwind(AssertUnwindSafe(imprint)).unwrap_or(Imprint::Unknown);
         let mut firsts = self.watch.first_outputs.borrow_mut();
         let first = firsts.iter().find(|(seen, _)| *seen == function).map(|(_, first)| first);

@@ -90,7 +90,7 @@ impl NoGuard {
     }
 }
 
-super::level! { levels:
+super::level! { #[inline(always)]
     Integers { [L: Integer, R: Integer] &(Hole<L>, Hole<R>) => Guard, Guard; } fn guard;
     Others { [L, R] (Hole<L>, Hole<R>) => NoGuard, NoGuard; } fn guard;
 }

@@ -138,7 +138,7 @@ impl<U> ConvertedAndLent<U> {
     }
 }
 
-super::level! { levels:
+super::level! { #[inline(always)]
     Same { [T] &&&&&Argument<T, T, Moved> => Moved, Moved; } fn fit;
     Reference { [T] &&&&Argument<T, &T, Lent<T>> => Lent<T>, Lent(hole()); } fn fit;
     MutableReference { [T] &&&&Argument<T, &mut T, LentMut<T>> => LentMut<T>, LentMut(hole()); } fn fit;

@@ -86,7 +86,7 @@ take! {
     take3(A, B, C) 0 A; take3(A, B, C) 1 B; take3(A, B, C) 2 C;
 }
 
-super::level! { levels:
+super::level! { #[inline(always)]
     TwoChanged { [U: ?Sized, V: ?Sized, C] &&&&Yields<(), LentMut<U>, LentMut<V>, C> => Returned, Returned; } fn mode;
     FirstChanged { [U: ?Sized, B, C] &&&Yields<(), LentMut<U>, B, C> => Changed<0>, Changed; } fn mode;
     SecondChanged { [U: ?Sized, A, C] &&Yields<(), A, LentMut<U>, C> => Changed<1>, Changed; } fn mode;

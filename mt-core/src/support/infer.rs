@@ -139,7 +139,7 @@ impl Open {
     }
 }
 
-super::level! { levels:
+super::level! { #[inline]
     // No reference is `Arbitrary`, so this takes owned and generic parameters only.
     ByValue { [T: Arbitrary] &&&&Pair<T, T> => (), (); } fn hint;
     ByReference { [T] &&&Pair<T, &T> => (), (); [T] &&&Pair<T, &mut T> => (), (); } fn hint;

@@ -9,6 +9,7 @@ pub mod fit;
 pub mod in_place;
 pub mod infer;
 pub mod probe;
+pub mod show;
 
 pub use std::cell::OnceCell;
 pub use std::clone::Clone;
@@ -41,11 +42,13 @@ pub mod levels {
     pub use super::in_place::levels::*;
     pub use super::infer::levels::*;
     pub use super::probe::levels::*;
+    pub use super::show::levels::*;
 }
 
-/// Declares one level of a specialised method: a trait with that method, and its impls.
+/// Declares the levels of specialised methods: for each, a trait with the method, and its impls.
+/// Only those that every case calls are always inlined, because that slows the user's build.
 macro_rules! level {
-    ($module:ident: $($name:ident { $([$($generics:tt)*] $target:ty => $output:ty, $body:expr;)+ } fn $method:ident;)*) => {
+    (#[$inline:meta] $($name:ident { $([$($generics:tt)*] $target:ty => $output:ty, $body:expr;)+ } fn $method:ident;)*) => {
         $(pub trait $name {
             type Output;
             fn $method(&self) -> Self::Output;
@@ -54,13 +57,13 @@ macro_rules! level {
         $(impl<$($generics)*> $name for $target {
             type Output = $output;
 
-            #[inline(always)]
+            #[$inline]
             fn $method(&self) -> $output {
                 $body
             }
         })+)*
 
-        pub mod $module {
+        pub mod levels {
             pub use super::{$($name as _),*};
         }
     };

@@ -124,7 +124,8 @@ pub fn of(
     let (calls, hints) = (lower.inference.calls(), lower.inference.hints(|name| inferred.contains(&name)));
     let (demand, fills) = (demand_types(&inferred), fills(&inputs, &lower, around));
     let opening = opening(options, &statement.tokens);
-    Ok(Body { code: quote!(#opening #(#holes)* #calls #hints #demand #fills #case), inputs })
+    let inference = code!(statement.span => if false { #hints #demand });
+    Ok(Body { code: quote!(#opening #(#holes)* #calls #inference #fills #case), inputs })
 }
 
 /// Raises one error, at the first of `names` whose type nothing has settled.

@@ -96,7 +96,7 @@ impl Lower {
         );
         // Code that seldom runs has seen too few outputs to judge.
         let watch = role.watched.as_ref().filter(|_| !self.conditional || self.depth > 0).map(|(number, function)| {
-            code!(at => if case.watches_output(#number) { case.saw_output(#number, #function, &|| (&&&&__mt::Hole::of(&output)).imprint()(&output)); })
+            code!(at => if case.watches_output(#number) { case.saw_output(#number, #function, &output, (&&&&__mt::Hole::of(&output)).imprint()); })
         });
         code!(at => (match #code { output => {
             if case.wants_values() { case.note(#name, __mt::Part::#part, &(&&__mt::Hole::of(&output)).show().of(&output)); }
