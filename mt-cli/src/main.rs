@@ -2,6 +2,7 @@
 
 mod audit;
 mod cargo;
+mod copies;
 mod discover;
 mod lock;
 mod records;

@@ -8,7 +8,7 @@ use clap::Args;
 
 use crate::cargo::Selection;
 use crate::discover::{self, Test};
-use crate::{Finding, records, say};
+use crate::{Finding, copies, records, say};
 
 #[derive(Args)]
 pub struct Options {
@@ -20,7 +20,7 @@ pub struct Options {
     /// Also run ignored and live relations
     #[arg(long)]
     include_ignored: bool,
-    /// Relations to run at a time [default: the number of cores]
+    /// Processes to run at a time [default: the number of cores]
     #[arg(short, long)]
     jobs: Option<std::num::NonZeroUsize>,
     /// Where to write records [default: METAMORPHIC_RECORD, or metamorphic/records in the target folder]
@@ -72,7 +72,8 @@ pub fn run(options: &Options) -> Finding {
     }
     let folder = std::path::absolute(chosen.unwrap_or(default))
         .map_err(|error| format!("cannot use the record folder: {error}"))?;
-    let jobs = options.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from).min(tests.len());
+    let cores = options.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
+    let jobs = cores.min(tests.len());
     let (next, done, started) = (AtomicUsize::new(0), AtomicUsize::new(0), Instant::now());
     let work = || {
         let mut results = Vec::new();
@@ -83,7 +84,9 @@ pub fn run(options: &Options) -> Finding {
             let share = options
                 .time
                 .map(|time| time.saturating_sub(started.elapsed()) / (tests.len() - position).div_ceil(jobs) as u32);
-            let (passed, words) = run_one(test, &folder, share);
+            let may_spread = share.is_some() && copies::can_be_copied(&test.relation);
+            let count = if may_spread { (cores + jobs - 1 - position % jobs) / jobs } else { 1 };
+            let (passed, words) = copies::run(count, &folder, |folder| run_one(test, folder, share));
             let state = if !passed {
                 "FAILED"
             } else if words.starts_with("warning") {

@@ -89,7 +89,7 @@ function caseTable({ values, sides, explanation }) {
   const row = (name, ...cells) => element("tr", "", Object.assign(element("th", "", name), { scope: "row", width: 70 }), ...cells);
   const table = element("table", "",
     row("", element("th", "", "Source"), element("th", "", "Follow-up")),
-    row("Input", cell(inputs, (input) => steps.find((step) => madeFrom(step) === input)), cell(steps, madeFrom)),
+    row("Input", cell(inputs, (input) => steps.find((step) => madeFrom(step) === input)), steps.length ? cell(steps, madeFrom) : element("td", "faint", "the same inputs")),
     row("Output", cell(source, () => followUp[0]), cell(followUp, () => source[0])));
   return element("div", "", table, explanation && element("pre", "failed", visible(explanation)));
 }
@@ -128,9 +128,13 @@ function folded(heading, content, open) {
   return details;
 }
 
+function sampleBlock(sample, index) {
+  return [element("h2", "", `Sample ${index + 1}: ${sample.ending}`), caseTable(sample)];
+}
+
 function relationBody(record) {
   const { relation, counterexample, samples } = record;
-  const options = Object.entries(relation.options).map(([name, value]) => `${name} = ${value}`);
+  const options = Object.entries(relation.options).filter(([name]) => name !== "seed").map(([name, value]) => `${name} = ${value}`);
   const facts = [`${relation.file}:${relation.line}`, relation.pack, `seed ${record.seed}`, ...options, ...record.origins.map((origin) => `answers were ${origin}`)];
   return [
     element("p", "", visible(relation.docs)),
@@ -139,7 +143,7 @@ function relationBody(record) {
     ...(counterexample ? [element("h2", "", "Counterexample"), caseTable(counterexample)] : []),
     plots(record),
     folded(["Report and replay line"], () => [element("pre", "", visible(record.report))], !record.passed && !counterexample),
-    ...samples.map((sample, index) => folded([`Sample ${index + 1}: ${sample.ending}`], () => [caseTable(sample)], !index && !counterexample)),
+    ...(samples.length ? [folded([`Samples (${samples.length})`], () => samples.flatMap(sampleBlock), !counterexample)] : []),
   ];
 }
 

@@ -30,6 +30,25 @@ fn run_filters_shares_time_and_survives_a_crash() {
 }
 
 #[test]
+fn spare_cores_run_copies_of_a_relation() {
+    let source = r#"#![cfg(test)]
+        fn sign_in() -> usize {
+            std::fs::create_dir_all(format!("processes/{}", std::process::id())).unwrap();
+            std::fs::read_dir("processes").unwrap().count()
+        }
+        static ONCE: std::sync::LazyLock<usize> = std::sync::LazyLock::new(sign_in);
+        metamorphic::metamorphic! { for x: u8 { copied: *ONCE < 6 || x < 9 } }"#;
+    let project = Project::new("copied", source);
+    let records =
+        || Vec::from_iter(std::fs::read_dir(project.path("records")).unwrap().map(|file| file.unwrap().path()));
+    project.tool("run --time 300ms --jobs 3 --record records", 0, &["1 passed"]);
+    assert_eq!((std::fs::read_dir(project.path("processes")).unwrap().count(), records().len()), (3, 1));
+    // The sixth process fails, whatever the other two do.
+    project.tool("run --time 300ms --jobs 3 --record records", 1, &["x  = 9", "1 failed"]);
+    project.tool("report records", 1, &["1 relations: 1 failed"]);
+}
+
+#[test]
 fn problems_say_what_to_do() {
     Project::new("empty", "").tool("list", 3, &["no relations found; add"]);
     let project = Project::new("unbuilt", "fn (");
