@@ -268,6 +268,7 @@ metamorphic! {
     for g: Graph, a in g.nodes(), z: Node {
         dependent_node: dist(g, a, z) == dist(g, z, a);
         converted_graph: own_dist(g, a, z) == dist(g, a, z);
+        converted_behind_a_reference: own_dist(&g, a, z) == dist(&g, a, z);
         for p: Point {
             nested_group: mirror(p).x == p.y && a.index() < g.node_count();
         }

@@ -40,8 +40,10 @@ fn row<T: proptest::arbitrary::Arbitrary + Arbitrary>(
     );
 }
 
+type EdgeList = Vec<(u8, u8, u8)>;
+
 /// Neither of the others generates graphs, so they get a list of edges among twelve nodes.
-fn from_edges<K: Kind>(holds: fn(GraphOf<K>, Node, Node) -> bool) -> impl Fn((Vec<(u8, u8, u8)>, u8, u8)) -> bool {
+fn from_edges<K: Kind>(holds: fn(GraphOf<K>, Node, Node) -> bool) -> impl Fn((EdgeList, u8, u8)) -> bool {
     let node = |number: u8| usize::from(number % 12);
     move |(edges, a, z)| {
         holds(

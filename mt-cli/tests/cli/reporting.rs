@@ -86,7 +86,7 @@ fn three_shards_merge_and_a_missing_one_is_noticed() {
 
 /// The page after its script has run, with what `probe` wrote into its title.
 fn in_browser(project: &Project, page: &str, probe: &str, flags: &str) -> String {
-    project.write("probed.html", &format!("{}<script>{probe}</script>", project.read(page)));
+    project.write("probed.html", &format!("{}<script>{{ {probe} }}</script>", project.read(page)));
     // The sandbox cannot start as the superuser, as in a container. The page is our own file.
     let is_superuser = expect(&mut project.command("id", "-u"), 0, &[]).trim() == "0";
     let mut browser = project.command("chromium", &format!("--headless --disable-gpu --disable-background-networking --disable-component-update --no-first-run --user-data-dir=profile --dump-dom{flags}"));
@@ -105,7 +105,7 @@ fn the_page_works_in_a_browser() {
     for wanted in
         ["<title>failed,failed,failed,passed true 1 rgb(255, 255, 255)", "<svg", "<canvas", "<mark>", "&lt;img src=x"]
     {
-        assert!(page.contains(wanted), "{wanted}");
+        assert!(page.contains(wanted), "no {wanted} in {page:.300}");
     }
     assert!(!page.contains("<img"));
     assert!(

@@ -117,6 +117,7 @@ pub trait Convertible: Clone {}
 
 pub struct Converted<P>(Hole<P>);
 pub struct ConvertedAndLent<U>(Hole<U>);
+pub struct CopiedAndConverted<U>(Hole<U>);
 
 impl<P> Converted<P> {
     pub fn value<H: Into<P>>(self, value: H, _: Unused<'_>, _: Unused<'_>) -> P {
@@ -138,6 +139,12 @@ impl<U> ConvertedAndLent<U> {
     }
 }
 
+impl<U> CopiedAndConverted<U> {
+    pub fn value<'a, H: Into<U> + Clone>(self, value: &H, slot: &'a mut Option<U>, _: Unused<'_>) -> &'a U {
+        slot.insert(value.clone().into())
+    }
+}
+
 super::level! { #[inline(always)]
     Same { [T] &&&&&Argument<T, T, Moved> => Moved, Moved; } fn fit;
     Reference { [T] &&&&Argument<T, &T, Lent<T>> => Lent<T>, Lent(hole()); } fn fit;
@@ -147,6 +154,7 @@ super::level! { #[inline(always)]
     Copied { [U: ToOwned<Owned = P> + ?Sized, P] &&Argument<&U, P, Owned> => Owned, Owned; } fn fit;
     IntoValue { [T: Convertible, P: From<T>] &Argument<T, P, Converted<P>> => Converted<P>, Converted(hole()); } fn fit;
     IntoReference { [T: Convertible, U: From<T>] &Argument<T, &U, ConvertedAndLent<U>> => ConvertedAndLent<U>, ConvertedAndLent(hole()); } fn fit;
+    BehindReference { [T: Convertible, U: From<T>] &Argument<&T, &U, CopiedAndConverted<U>> => CopiedAndConverted<U>, CopiedAndConverted(hole()); } fn fit;
     // Left to the compiler, which coerces it or reports the mismatch.
     AsItIs { [T, P] Argument<T, P, Moved> => Moved, Moved; } fn fit;
 
