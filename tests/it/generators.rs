@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedL
 use std::ops::Range;
 use std::time::Duration;
 
-use metamorphic::generate::{any_float, of, text};
+use metamorphic::generate::{any_float, from_fn, of, one_of, text};
 use metamorphic::graph::Dag;
 use metamorphic::prelude::*;
 use metamorphic::proptest::strategy::check_strategy_sanity;
@@ -68,6 +68,14 @@ metamorphic! {
 fn generators_keep_proptests_contract() {
     check_strategy_sanity(of::<(i8, bool)>(), None);
     check_strategy_sanity(of::<Option<char>>(), None);
+    check_strategy_sanity(of::<(u64, f32)>(), None);
+    check_strategy_sanity(of::<Duration>(), None);
+    check_strategy_sanity(of::<Result<Range<u8>, [bool; 2]>>(), None);
+    check_strategy_sanity(of::<BTreeSet<bool>>(), None);
+    check_strategy_sanity(any_float::<f32>(), None);
+    check_strategy_sanity(one_of([1, 2, 3]), None);
+    check_strategy_sanity(each([1, 2]), None);
+    check_strategy_sanity(from_fn(|| draw(0..9u8)), None);
     check_strategy_sanity(vec(0..3u8, 0..3), None);
     check_strategy_sanity(text(0..2), None);
     check_strategy_sanity(Graph::sized(1..3, 0..2), None);

@@ -9,6 +9,8 @@ use super::Document;
 use crate::sequence::shuffle;
 
 /// A boolean query over words. It prints, and converts to a `String`, in Lucene's syntax.
+///
+/// An adapter must translate every variant, so none will be added.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Query {
     /// Documents that have this word.
@@ -106,6 +108,8 @@ pub fn reorder_words(keywords: &str) -> String {
 }
 
 /// A condition on `price`, in SQL's three-valued logic. It prints, and converts to a `String`, as SQL.
+///
+/// An adapter must translate every variant, so none will be added.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Predicate {
     /// True for every row.
