@@ -51,7 +51,7 @@ pub fn write(file: Option<PathBuf>, selection: &Selection) -> Finding {
     let document = json!({ "format": FORMAT, "relations": Value::from_iter(relations.iter().map(entry)) });
     mt_core::files::write_atomically(&path, &format!("{document:#}\n"))
         .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
-    say(&format!("locked {} relations in {}", relations.len(), path.display()));
+    say(&format!("locked {} in {}", crate::relations(relations.len()), path.display()));
     Ok(true)
 }
 

@@ -85,6 +85,10 @@ fn say(text: &str) {
     let _ = std::io::stdout().write_all(text.lines().map(|line| printable(line) + "\n").collect::<String>().as_bytes());
 }
 
+fn relations(count: usize) -> String {
+    format!("{count} relation{}", if count == 1 { "" } else { "s" })
+}
+
 fn list(json: bool, selection: &cargo::Selection) -> Finding {
     let relations = Vec::from_iter(discover::tests(selection, None)?.into_iter().map(|test| test.relation));
     if json {

@@ -147,8 +147,8 @@ pub fn read(folders: &[PathBuf], expected: &[Relation]) -> Result<Records, Strin
     }));
     gaps.extend(absent.first().map(|first| {
         format!(
-            "{} relations of metamorphic.lock have no record, such as {}; a shard is missing",
-            absent.len(),
+            "there is no record for {} of metamorphic.lock, such as {}; fetch the missing shard, or lock again",
+            crate::relations(absent.len()),
             first.path
         )
     }));

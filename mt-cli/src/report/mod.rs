@@ -35,8 +35,8 @@ fn summary(records: &Records) -> String {
         records.all.iter().filter(|record| record.is_warning()).count(),
     );
     format!(
-        "{} relations: {failed} failed, {warned} warned, {} passed",
-        records.all.len(),
+        "{}: {failed} failed, {warned} warned, {} passed",
+        crate::relations(records.all.len()),
         records.all.len() - failed - warned
     )
 }

@@ -53,7 +53,7 @@ fn values_stay_text_in_every_format() {
 fn format_1_still_opens_and_a_damaged_record_is_named() {
     let project = Project::new("unused", "");
     project.write("one/a.json", &format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n")));
-    project.tool("report one --markdown out.md", 0, &["1 relations: 0 failed"]);
+    project.tool("report one --markdown out.md", 0, &["1 relation: 0 failed"]);
     assert!(project.read("out.md").contains("| held | 300 |"));
     project.write("two/cut.json", &SAMPLE[..SAMPLE.len() / 2]);
     project.write("two/other.json", &SAMPLE.replace("\"commit\": \"aaaa\"", "\"commit\": \"bbbb\""));

@@ -45,7 +45,7 @@ fn spare_cores_run_copies_of_a_relation() {
     assert_eq!((std::fs::read_dir(project.path("processes")).unwrap().count(), records().len()), (3, 1));
     // The sixth process fails, whatever the other two do.
     project.tool("run --time 300ms --jobs 3 --record records", 1, &["x  = 9", "1 failed"]);
-    project.tool("report records", 1, &["1 relations: 1 failed"]);
+    project.tool("report records", 1, &["1 relation: 1 failed"]);
 }
 
 #[test]
