@@ -2,7 +2,8 @@
 //!
 //! The model really violates the packs that are marked `warn`. They report, and pass.
 
-use std::sync::LazyLock;
+use std::collections::BTreeMap;
+use std::sync::{LazyLock, Mutex};
 
 use metamorphic::prelude::*;
 use metamorphic::text::{negate, template};
@@ -10,8 +11,15 @@ use models::sentiment::Classifier;
 
 static MODEL: LazyLock<Classifier> = LazyLock::new(|| Classifier::load().unwrap());
 
+/// The model is deterministic and the relations share many sentences, so each is scored once.
 fn positivity(text: &str) -> f32 {
-    MODEL.positivity(text).unwrap()
+    static SCORES: Mutex<BTreeMap<String, f32>> = Mutex::new(BTreeMap::new());
+    let known = SCORES.lock().unwrap().get(text).copied();
+    known.unwrap_or_else(|| {
+        let score = MODEL.positivity(text).unwrap();
+        SCORES.lock().unwrap().insert(text.to_owned(), score);
+        score
+    })
 }
 
 fn is_positive(text: &str) -> bool {
