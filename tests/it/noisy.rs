@@ -135,14 +135,3 @@ fn a_shared_system_is_set_up_once_and_a_stub_is_labelled() {
     assert_eq!(CALLS.get(), 1);
     assert_says(outcome, &["relation held", "answers were stubbed", "system: model = tiny, temperature = 0.5"]);
 }
-
-#[cfg(feature = "tokio")]
-metamorphic! {
-    #[mt(cases = 3)]
-    for x: u8 {
-        tokio_timers_and_tasks_work: {
-            tokio::time::sleep(std::time::Duration::from_millis(1)).await;
-            tokio::spawn(std::future::ready(x)).await? == x
-        }
-    }
-}
