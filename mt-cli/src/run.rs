@@ -85,7 +85,7 @@ pub fn run(options: &Options) -> Finding {
                 .time
                 .map(|time| time.saturating_sub(started.elapsed()) / (tests.len() - position).div_ceil(jobs) as u32);
             let may_spread = share.is_some() && copies::can_be_copied(&test.relation);
-            let count = if may_spread { (cores + jobs - 1 - position % jobs) / jobs } else { 1 };
+            let count = if may_spread { (cores - position % jobs).div_ceil(jobs) } else { 1 };
             let (passed, words) = copies::run(count, &folder, |folder| run_one(test, folder, share));
             let state = if !passed {
                 "FAILED"
