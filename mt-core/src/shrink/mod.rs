@@ -125,6 +125,7 @@ impl Search {
         self.propose(record)
     }
 
+    /// Apart from `attempt`, so that it is compiled once and not for each edit.
     async fn propose(&self, record: Choice) -> bool {
         let (best, redraw) = (self.best(), self.redraw.get());
         let mut hasher = DefaultHasher::new();
