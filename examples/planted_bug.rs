@@ -19,8 +19,13 @@ fn main() {
     };
     let outcomes = Vec::from_iter(relations.iter().map(|relation| relation.runner().run()));
     outcomes.iter().for_each(|outcome| println!("{outcome}"));
-    assert!(outcomes[0].passed() && outcomes[1].is_violated(), "the planted bug was missed");
-    println!("This is the expected result: the bug is planted, and the second relation found and shrank it.");
+    assert!(
+        outcomes[0].passed() && outcomes[1].is_violated(),
+        "the planted bug was missed"
+    );
+    println!(
+        "This is the expected result: the bug is planted, and the second relation found and shrank it."
+    );
 }
 
 #[test]

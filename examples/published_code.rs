@@ -15,10 +15,17 @@ mod tests {
     }
 
     fn dist(g: &Graph, a: Node, z: Node) -> Option<u64> {
-        let (mut graph, index) = (UnGraph::<(), u64>::default(), |node: Node| NodeIndex::new(node.index()));
+        let (mut graph, index) = (UnGraph::<(), u64>::default(), |node: Node| {
+            NodeIndex::new(node.index())
+        });
         g.nodes().for_each(|_| _ = graph.add_node(()));
-        graph.extend_with_edges(g.edges().map(|(from, to, weight)| (index(from), index(to), u64::from(weight))));
-        petgraph::algo::dijkstra(&graph, index(a), None, |edge| *edge.weight()).get(&index(z)).copied()
+        graph.extend_with_edges(
+            g.edges()
+                .map(|(from, to, weight)| (index(from), index(to), u64::from(weight))),
+        );
+        petgraph::algo::dijkstra(&graph, index(a), None, |edge| *edge.weight())
+            .get(&index(z))
+            .copied()
     }
 
     metamorphic! {

@@ -8,7 +8,8 @@ fn main() {
         strsim_0_10::jaro(a, b) ~= strsim_0_10::jaro(b, a);
         strsim::jaro(a, b) ~= strsim::jaro(b, a);
     };
-    let (old, new) = (relations[0].runner().run(), relations[1].runner().run());
+    let old = relations[0].runner().run();
+    let new = relations[1].runner().run();
     println!("{old}\n{new}");
     assert!(old.is_violated() && new.passed());
     println!("This is the expected result: version 0.10.0 has the bug, and 0.11 does not.");

@@ -1,7 +1,7 @@
 //! Tests code that has no known right answer. You write how two runs must relate, and
 //! `cargo test` hunts for the smallest input that breaks it.
 //!
-//! Start with [`metamorphic!`] and the [`prelude`]. The manual is in the repository's `docs/`.
+//! Start with the [`guide`] and the [`prelude`].
 //!
 //! ```
 //! use metamorphic::prelude::*;
@@ -13,23 +13,49 @@
 //!
 //! // In a test module, write `metamorphic! { … }`, and each statement is a `#[test]`.
 //! let relations = metamorphic::suite! { sort(shuffle(x)) == sort(x); };
-//! assert!(relations[0].runner().run().passed());
+//! assert!(relations[0].runner().seed(1).run().passed());
 //! ```
+//!
+//! # The manual
+//!
+//! Checks, pins, models and the `cargo metamorphic` tool have pages in the repository's `docs/`.
 
 #![warn(missing_docs)]
 
+pub use mt_core::case::{classify, cover, note};
 pub use mt_core::compare::{
-    Approx, Tolerance, Verdict, close, disjoint, overlap, prefix, rel, same_elements, same_partition, subsequence,
-    subset, superset, ulps,
+    Approx, Tolerance, Verdict, close, disjoint, overlap, prefix, rel, same_elements,
+    same_partition, subsequence, subset, superset, ulps,
 };
-pub use mt_core::generate::draw;
-pub use mt_core::{Outcome, Relation, Runner, assume, classify, cover, metamorphic, note, pack, relations, suite};
+pub use mt_core::engine::{Relation, Runner, relations};
+pub use mt_core::generate::{Generate, draw};
+pub use mt_core::model::Outcome;
+pub use mt_core::{assume, metamorphic, pack, suite};
 pub use mt_std_relations::*;
 pub use proptest;
 
+// The first definition of a link counts, so these replace the page's own.
+/// [generators]: crate::generate
+/// [packs]: crate::packs
+/// [checks]: crate#the-manual
+/// [models]: crate#the-manual
+/// [pins]: crate#the-manual
+/// [tool]: crate#the-manual
+///
+#[doc = include_str!("../docs/language.md")]
+pub mod guide {}
+
 /// Generators that favour the values where bugs live. All are proptest strategies.
 pub mod generate {
-    pub use mt_core::generate::{Gen, Shared, any_float, default_for, each, from_fn, of, one_of, shared, text, vec};
+    pub use mt_core::generate::{
+        Gen, Shared, any_float, default_for, each, from_fn, of, one_of, shared, text, vec,
+    };
+}
+
+/// What the standard packs use, for those who write their own packs and transformations.
+pub mod authoring {
+    pub use mt_core::case::{discard, unusable};
+    pub use mt_core::support::fit::Convertible;
 }
 
 /// The names that most relations use.
@@ -40,7 +66,7 @@ pub mod prelude {
     pub use crate::graph::{Graph, Node};
     pub use crate::sequence::{reverse, shuffle};
     pub use crate::{
-        Verdict, assume, classify, cover, disjoint, draw, metamorphic, overlap, packs, prefix, rel, same_elements,
-        same_partition, subsequence, subset, superset, ulps,
+        Verdict, assume, classify, cover, disjoint, draw, metamorphic, overlap, packs, prefix, rel,
+        same_elements, same_partition, subsequence, subset, superset, ulps,
     };
 }

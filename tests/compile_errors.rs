@@ -8,9 +8,18 @@ fn mistakes_are_explained() {
 
 #[test]
 fn each_mistake_gives_one_error() {
-    let files = std::fs::read_dir("tests/ui").unwrap().map(|entry| entry.unwrap().path());
-    for path in files.filter(|path| path.extension().is_some_and(|extension| extension == "stderr")) {
-        let errors = std::fs::read_to_string(&path).unwrap().lines().filter(|line| line.starts_with("error")).count();
+    let files = std::fs::read_dir("tests/ui")
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    for path in files.filter(|path| {
+        path.extension()
+            .is_some_and(|extension| extension == "stderr")
+    }) {
+        let errors = std::fs::read_to_string(&path)
+            .unwrap()
+            .lines()
+            .filter(|line| line.starts_with("error"))
+            .count();
         assert_eq!(errors, 1, "{}", path.display());
     }
 }

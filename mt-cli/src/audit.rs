@@ -4,12 +4,16 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Stdio;
 
+use cargo_metadata::semver::Version;
 use clap::Args;
 use serde_json::Value;
 
 use crate::cargo::{self, Selection};
 use crate::discover::{self, Test};
 use crate::{Finding, say};
+
+/// Earlier ones do not name their mutants in `outcomes.json`.
+const OLDEST_MUTANTS: Version = Version::new(26, 1, 0);
 
 #[derive(Args)]
 pub struct Options {
@@ -27,118 +31,189 @@ fn tests_without_a_trace(selection: &Selection, scratch: &Path) -> Result<Vec<Te
     let tests = discover::tests(selection, Some(&scratch.join("target")));
     if std::fs::read(&lock).ok() != before {
         before
-            .map_or_else(|| std::fs::remove_file(&lock), |bytes| std::fs::write(&lock, bytes))
-            .map_err(|error| format!("cannot restore {}: {error}", lock.display()))?;
+            .map_or_else(
+                || std::fs::remove_file(&lock),
+                |bytes| std::fs::write(&lock, bytes),
+            )
+            .map_err(|error| format!("cannot restore {lock}: {error}"))?;
     }
     tests
 }
 
 /// The relations that failed in one mutant's log.
 fn killers<'a>(log: &str, tests: &'a [Test]) -> Vec<&'a str> {
-    let (mut running, mut found) = ("", Vec::new());
+    let mut running = "";
+    let mut found = Vec::new();
     for line in log.lines() {
         if line.trim_start().starts_with("Running ") {
             running = line;
         }
-        let failed = line.strip_prefix("test ").and_then(|rest| rest.strip_suffix(" ... FAILED"));
-        let is_running =
-            |test: &&Test| running.contains(&format!("{}-", test.relation.path.split("::").next().unwrap_or_default()));
+        let failed = line
+            .strip_prefix("test ")
+            .and_then(|rest| rest.strip_suffix(" ... FAILED"));
+        let has_failed = |test: &&Test| {
+            let binary = test.relation.path.split("::").next().unwrap_or_default();
+            Some(test.relation.test_name()) == failed && running.contains(&format!("{binary}-"))
+        };
         found.extend(
             tests
                 .iter()
-                .filter(|test| Some(test.relation.test_name()) == failed)
-                .find(is_running)
+                .find(has_failed)
                 .map(|test| test.relation.path.as_str()),
         );
     }
     found
 }
 
-pub fn audit(options: &Options) -> Finding {
+fn check_version() -> Result<(), String> {
+    let install = "install it with `cargo install --locked cargo-mutants`";
+    let output = cargo::command().args(["mutants", "--version"]).output();
+    let Some(output) = output.ok().filter(|output| output.status.success()) else {
+        return Err(format!("audit needs cargo-mutants; {install}"));
+    };
+    let text = String::from_utf8_lossy(&output.stdout);
+    match text
+        .split_whitespace()
+        .find_map(|word| Version::parse(word).ok())
+    {
+        Some(version) if version < OLDEST_MUTANTS => Err(format!(
+            "audit needs cargo-mutants {OLDEST_MUTANTS} or later, and this is {version}; {install}"
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// Copies the user's configuration, but for what says how to test.
+fn write_config(selection: &Selection, copy: &Path) -> Result<(), String> {
+    let path = selection
+        .workspace()?
+        .workspace_root
+        .join(".cargo/mutants.toml");
+    let mut config = toml::Table::new();
+    if path.exists() {
+        let text = mt_core::files::read_text(path.as_ref())
+            .map_err(|error| format!("cannot read {path}: {error}"))?;
+        config = text
+            .parse()
+            .map_err(|error| format!("{path} is not valid TOML; correct it\n{error}"))?;
+    }
+    config.retain(|name, _| !name.starts_with("test_") && name != "additional_cargo_test_args");
+    std::fs::write(copy, config.to_string())
+        .map_err(|error| format!("cannot write {}: {error}", copy.display()))
+}
+
+/// Runs cargo-mutants, and gives the outcome of each mutant.
+fn mutate(options: &Options, tests: &[Test], scratch: &Path) -> Result<Vec<Value>, String> {
     let selection = &options.selection;
-    if !cargo::command().args(["mutants", "--version"]).output().is_ok_and(|output| output.status.success()) {
-        return Err("audit needs cargo-mutants; install it with `cargo install --locked cargo-mutants`".into());
-    }
-    if !selection.exclude.is_empty() {
-        return Err("audit cannot leave out packages; name the ones to audit with --package".into());
-    }
-    let scratch = tempfile::tempdir().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
-    let mut tests = tests_without_a_trace(selection, scratch.path())?;
-    tests.retain(|test| !test.relation.is_ignored() && !test.relation.statement.starts_with("catches("));
-    if tests.is_empty() {
-        return Err("every relation is ignored, so none could kill a mutant; remove an `#[ignore]` or a `live`".into());
-    }
+    let config = scratch.join("mutants.toml");
+    write_config(selection, &config)?;
     let mut mutants = cargo::command();
     mutants
         .arg("mutants")
         .args(selection.flags())
         .arg("--output")
-        .arg(scratch.path())
-        .args(selection.release.then_some("--profile=release"));
-    mutants
-        .args(["--no-config", "--no-shuffle", "--colors=never", "--test-tool=cargo"])
-        .args(selection.package.is_empty().then_some("--test-workspace=true"));
-    mutants
-        .args(&options.mutants_flags)
-        .args(["--", "--tests", "--no-fail-fast", "--", "--exact"])
-        .args(tests.iter().map(|test| test.relation.test_name()));
+        .arg(scratch);
+    if !options
+        .mutants_flags
+        .iter()
+        .any(|flag| flag == "--no-config" || flag.starts_with("--config"))
+    {
+        mutants.arg("--config").arg(config);
+    }
+    mutants.args(selection.release.then_some("--profile=release"));
+    mutants.args(["--no-shuffle", "--colors=never", "--test-tool=cargo"]);
+    mutants.args(
+        selection
+            .package
+            .is_empty()
+            .then_some("--test-workspace=true"),
+    );
+    mutants.args(&options.mutants_flags);
+    mutants.args(["--", "--tests", "--no-fail-fast", "--", "--exact"]);
+    mutants.args(tests.iter().map(|test| test.relation.test_name()));
     mutants.envs([
         ("METAMORPHIC_PINS", "0"),
         ("METAMORPHIC_SHRINK_TIME", "1ms"),
         ("METAMORPHIC_SEED", "1"),
         ("CARGO_TERM_COLOR", "never"),
     ]);
-    mutants.env_remove("METAMORPHIC_RECORD").env_remove("CARGO_TARGET_DIR").stdout(Stdio::null());
-    let status = mutants.status().map_err(|error| format!("cannot run cargo-mutants: {error}"))?;
+    mutants
+        .env_remove("METAMORPHIC_RECORD")
+        .env_remove("CARGO_TARGET_DIR")
+        .stdout(Stdio::null());
+    let status = mutants
+        .status()
+        .map_err(|error| format!("cannot run cargo-mutants: {error}"))?;
     if status.code() == Some(4) {
-        return Err("the relations fail with no mutation; make `cargo metamorphic run` pass first".into());
+        return Err(
+            "the relations fail with no mutation; make `cargo metamorphic run` pass first".into(),
+        );
     }
-    let results = scratch.path().join("mutants.out");
-    let outcomes = std::fs::read(results.join("outcomes.json"))
-        .ok()
-        .and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok())
-        .unwrap_or_default();
-    let outcomes = Vec::from_iter(
-        outcomes["outcomes"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter(|outcome| outcome["scenario"]["Mutant"].is_object()),
-    );
+    let text = std::fs::read(scratch.join("mutants.out/outcomes.json")).unwrap_or_default();
+    let document: Value = serde_json::from_slice(&text).unwrap_or_default();
+    let mut outcomes = document["outcomes"].as_array().cloned().unwrap_or_default();
+    outcomes.retain(|outcome| outcome["scenario"]["Mutant"].is_object());
     if outcomes.is_empty() || !matches!(status.code(), Some(0 | 2 | 3)) {
         return Err(format!(
             "cargo-mutants tested no mutant, or stopped early ({status}); see its messages above, and check that the crate has code outside its tests"
         ));
     }
-    let (mut killed, mut survivors, mut useful) = (Vec::new(), Vec::new(), BTreeSet::new());
-    for outcome in outcomes {
-        let log = std::fs::read(results.join(outcome["log_path"].as_str().unwrap_or_default())).unwrap_or_default();
-        let (name, by) = (
-            outcome["scenario"]["Mutant"]["name"].as_str().unwrap_or("a mutant"),
-            killers(&String::from_utf8_lossy(&log), &tests),
+    Ok(outcomes)
+}
+
+fn say_list(heading: &str, lines: &[String]) {
+    say(&format!("{heading}: {}\n{}", lines.len(), lines.join("\n")));
+}
+
+pub fn audit(options: &Options) -> Finding {
+    check_version()?;
+    if !options.selection.exclude.is_empty() {
+        return Err(
+            "audit cannot leave out packages; name the ones to audit with --package".into(),
         );
+    }
+    let scratch =
+        tempfile::tempdir().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
+    let mut tests = tests_without_a_trace(&options.selection, scratch.path())?;
+    tests.retain(|test| {
+        !test.options.is_ignored() && !test.relation.statement.starts_with("catches(")
+    });
+    if tests.is_empty() {
+        return Err("every relation is ignored, so none could kill a mutant; remove an `#[ignore]` or a `live`".into());
+    }
+    let mut killed = Vec::new();
+    let mut survivors = Vec::new();
+    let mut useful = BTreeSet::new();
+    for outcome in mutate(options, &tests, scratch.path())? {
+        let log = scratch
+            .path()
+            .join("mutants.out")
+            .join(outcome["log_path"].as_str().unwrap_or_default());
+        let by = killers(
+            &String::from_utf8_lossy(&std::fs::read(log).unwrap_or_default()),
+            &tests,
+        );
+        let name = outcome["scenario"]["Mutant"]["name"]
+            .as_str()
+            .unwrap_or("a mutant");
         match outcome["summary"].as_str() {
             Some("MissedMutant") => survivors.push(format!("  {name}")),
             Some("CaughtMutant" | "Timeout") if by.is_empty() => {
                 killed.push(format!("  {name}\n      by a hang or a crash"))
             }
-            Some("CaughtMutant" | "Timeout") => killed.push(format!("  {name}\n      by {}", by.join(", "))),
+            Some("CaughtMutant" | "Timeout") => {
+                killed.push(format!("  {name}\n      by {}", by.join(", ")))
+            }
             _ => {}
         }
         useful.extend(by);
     }
-    let idle = Vec::from_iter(
-        tests
-            .iter()
-            .filter(|test| !useful.contains(test.relation.path.as_str()))
-            .map(|test| format!("  {}", test.relation.path)),
-    );
-    for (heading, lines) in [
-        ("Killed mutants", &killed),
-        ("Mutants that no relation killed", &survivors),
-        ("Relations that killed none", &idle),
-    ] {
-        say(&format!("{heading}: {}\n{}", lines.len(), lines.join("\n")));
-    }
+    let paths = tests.iter().map(|test| test.relation.path.as_str());
+    let idle = paths
+        .filter(|path| !useful.contains(path))
+        .map(|path| format!("  {path}"));
+    say_list("Killed mutants", &killed);
+    say_list("Mutants that no relation killed", &survivors);
+    say_list("Relations that killed none", &Vec::from_iter(idle));
     Ok(survivors.is_empty())
 }

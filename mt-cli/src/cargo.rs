@@ -4,8 +4,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use cargo_metadata::{Message, Metadata, MetadataCommand};
 use clap::Args;
-use serde::Deserialize;
+
+use crate::launch::{Binary, Launcher};
 
 /// Flags that are passed on to cargo.
 #[derive(Args, Clone, Default)]
@@ -37,24 +39,16 @@ pub struct Selection {
     manifest_path: Option<PathBuf>,
 }
 
-#[derive(Deserialize)]
-pub struct Workspace {
-    pub workspace_root: PathBuf,
-    pub target_directory: PathBuf,
-}
-
-pub struct Binary {
-    pub executable: PathBuf,
-    pub package_folder: PathBuf,
-}
-
 pub fn command() -> Command {
     Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
 }
 
 impl Selection {
     fn manifest(&self) -> Vec<OsString> {
-        self.manifest_path.iter().flat_map(|path| ["--manifest-path".into(), path.into()]).collect()
+        self.manifest_path
+            .iter()
+            .flat_map(|path| ["--manifest-path".into(), path.into()])
+            .collect()
     }
 
     /// The flags that cargo and cargo-mutants spell alike.
@@ -68,7 +62,11 @@ impl Selection {
             .package
             .iter()
             .map(|name| format!("--package={name}"))
-            .chain(self.features.iter().map(|names| format!("--features={names}")));
+            .chain(
+                self.features
+                    .iter()
+                    .map(|names| format!("--features={names}")),
+            );
         switches
             .into_iter()
             .filter(|(_, on)| *on)
@@ -83,40 +81,53 @@ impl Selection {
             && self.exclude.iter().all(|name| name != package)
     }
 
-    pub fn workspace(&self) -> Result<Workspace, String> {
-        let output = command().args(["metadata", "--no-deps", "--format-version=1"]).args(self.manifest()).output();
-        let output =
-            output.map_err(|error| format!("cannot run cargo: {error}; install Rust, or put cargo on the PATH"))?;
-        serde_json::from_slice(&output.stdout).map_err(|_| {
-            format!(
-                "cannot read the workspace; run this in a cargo project, or pass --manifest-path\n{}",
-                String::from_utf8_lossy(&output.stderr)
-            )
+    pub fn workspace(&self) -> Result<Metadata, String> {
+        let mut metadata = MetadataCommand::new();
+        if let Some(path) = &self.manifest_path {
+            metadata.manifest_path(path);
+        }
+        metadata.no_deps().exec().map_err(|error| match error {
+            cargo_metadata::Error::Io(error) => format!("cannot run cargo: {error}; install Rust, or put cargo on the PATH"),
+            other => format!("cannot read the workspace; run this in a cargo project, or pass --manifest-path\n{other}"),
         })
     }
 
     /// Builds what `cargo test` would run.
     pub fn build(&self, target_folder: Option<&Path>) -> Result<Vec<Binary>, String> {
         let mut build = command();
-        build.args(["test", "--no-run", "--message-format=json-render-diagnostics"]).args(self.flags());
+        build
+            .args([
+                "test",
+                "--no-run",
+                "--message-format=json-render-diagnostics",
+            ])
+            .args(self.flags());
         build
             .args(self.exclude.iter().map(|name| format!("--exclude={name}")))
             .args(self.release.then_some("--release"));
-        let output =
-            build.envs(target_folder.map(|folder| ("CARGO_TARGET_DIR", folder))).stderr(Stdio::inherit()).output();
+        let output = build
+            .envs(target_folder.map(|folder| ("CARGO_TARGET_DIR", folder)))
+            .stderr(Stdio::inherit())
+            .output();
         let output = output.map_err(|error| format!("cannot run cargo: {error}"))?;
         if !output.status.success() {
             return Err("the tests do not build; fix the errors above, until `cargo test --no-run` succeeds".into());
         }
-        let binary = |line: &[u8]| {
-            let message: serde_json::Value = serde_json::from_slice(line)
-                .ok()
-                .filter(|message: &serde_json::Value| message["profile"]["test"] == true)?;
-            Some(Binary {
-                executable: message["executable"].as_str()?.into(),
-                package_folder: Path::new(message["manifest_path"].as_str()?).parent()?.into(),
-            })
-        };
-        Ok(output.stdout.split(|byte| *byte == b'\n').filter_map(binary).collect())
+        let mut artifacts = Vec::new();
+        let mut scripts = Vec::new();
+        for message in Message::parse_stream(&output.stdout[..]).map_while(Result::ok) {
+            match message {
+                Message::CompilerArtifact(artifact) if artifact.profile.test => {
+                    artifacts.push(artifact)
+                }
+                Message::BuildScriptExecuted(script) => scripts.push(script),
+                _ => {}
+            }
+        }
+        let launcher = Launcher::new(self.workspace()?, scripts)?;
+        let binaries = artifacts
+            .iter()
+            .filter_map(|artifact| launcher.binary(artifact).transpose());
+        binaries.collect()
     }
 }

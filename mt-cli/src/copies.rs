@@ -1,57 +1,95 @@
 //! Lets one relation hunt on several cores: copies of it run with seeds of their own, and their
 //! records become one.
 
+use std::collections::BTreeMap;
+use std::io;
 use std::path::Path;
 
-use serde_json::Value;
+use mt_core::codec::Form;
+use mt_core::model::record::Record;
+use mt_options::Options;
 
-use crate::discover::Relation;
+use crate::records;
+use crate::run::Ended;
 
 /// Copies with a fixed seed would try the same cases, and those of a costly relation would
 /// overspend its budget.
-pub fn can_be_copied(relation: &Relation) -> bool {
-    std::env::var_os("METAMORPHIC_SEED").is_none_or(|seed| seed.is_empty())
-        && ["seed", "live", "repeat", "pass_rate", "max_calls"].iter().all(|name| !relation.options.contains_key(*name))
+pub fn can_be_copied(options: &Options) -> bool {
+    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let is_seeded =
+        options.seed.is_some() || is_set("METAMORPHIC_SEED") || is_set("PROPTEST_RNG_SEED");
+    !is_seeded && !options.is_costly()
 }
 
-fn add(sum: &mut Value, more: &Value) {
-    match more {
-        Value::Object(fields) => fields.iter().for_each(|(name, field)| add(&mut sum[name], field)),
-        _ => *sum = (sum.as_u64().unwrap_or(0) + more.as_u64().unwrap_or(0)).into(),
+fn add_counts(sum: &mut BTreeMap<String, u64>, more: BTreeMap<String, u64>) {
+    for (name, count) in more {
+        *sum.entry(name).or_default() += count;
+    }
+}
+
+fn add(sum: &mut Record, more: Record) {
+    sum.counts.held += more.counts.held;
+    sum.counts.violated += more.counts.violated;
+    sum.counts.discarded += more.counts.discarded;
+    sum.counts.errored += more.counts.errored;
+    add_counts(&mut sum.discards, more.discards);
+    for (name, label) in more.labels {
+        let total = sum.labels.entry(name).or_default();
+        total.held += label.held;
+        total.violated += label.violated;
     }
 }
 
 /// Writes to `folder` the record in the first of `copies`, with the counts of the others added.
-fn merge_records(copies: &[&Path], folder: &Path) -> std::io::Result<()> {
+fn merge_records(copies: &[&Path], folder: &Path) -> io::Result<()> {
     for entry in std::fs::read_dir(copies[0])? {
         let name = entry?.file_name();
-        let read = |copy: &&Path| serde_json::from_slice::<Value>(&std::fs::read(copy.join(&name)).ok()?).ok();
-        let Some(mut record) = read(&copies[0]) else { continue };
-        // A copy that ended early ran the same fixtures or pins, or failed.
-        let used_its_time = |other: &Value| other["seconds"].as_f64() >= other["settings"]["time"].as_f64();
-        for other in copies[1..].iter().filter_map(read).filter(used_its_time) {
-            ["counts", "discards", "labels"].into_iter().for_each(|field| add(&mut record[field], &other[field]));
+        let Ok(mut record) = records::read_one(&copies[0].join(&name)) else {
+            continue;
+        };
+        for other in copies[1..]
+            .iter()
+            .flat_map(|copy| records::read_one(&copy.join(&name)))
+        {
+            // A copy that ended early ran the same fixtures or pins, or failed.
+            if Some(other.seconds) >= other.settings.time {
+                add(&mut record, other);
+            }
         }
-        mt_core::files::write_atomically(&folder.join(name), &format!("{record:#}\n"))?;
+        mt_core::files::write_atomically(&folder.join(name), &format!("{:#}\n", record.to_json()))?;
     }
     Ok(())
 }
 
-/// `run` takes a record folder, and gives whether it passed and what it has to say. The worst
-/// result stands for all.
-pub fn run(count: usize, folder: &Path, run: impl Fn(&Path) -> (bool, String) + Sync) -> (bool, String) {
+fn run_together(
+    count: usize,
+    folder: &Path,
+    run: &(impl Fn(&Path) -> Ended + Sync),
+) -> io::Result<Ended> {
+    let folders = (0..count)
+        .map(|_| tempfile::tempdir())
+        .collect::<Result<Vec<_>, _>>()?;
+    let mut results = Vec::new();
+    std::thread::scope(|scope| {
+        let copies = Vec::from_iter(folders.iter().map(|own| scope.spawn(|| run(own.path()))));
+        for (copy, own) in copies.into_iter().zip(&folders) {
+            results.push((copy.join().unwrap_or_default(), own.path()));
+        }
+    });
+    results.sort_by_key(|(ended, _)| (ended.passed, ended.words.is_empty()));
+    merge_records(&Vec::from_iter(results.iter().map(|(_, own)| *own)), folder)?;
+    Ok(results.swap_remove(0).0)
+}
+
+/// `run` takes a record folder. The worst result stands for all.
+pub fn run(count: usize, folder: &Path, run: impl Fn(&Path) -> Ended + Sync) -> Ended {
     if count == 1 {
         return run(folder);
     }
-    let together = || {
-        let folders = (0..count).map(|_| tempfile::tempdir()).collect::<Result<Vec<_>, _>>()?;
-        let mut results = std::thread::scope(|scope| {
-            let copies = Vec::from_iter(folders.iter().map(|own| (scope.spawn(|| run(own.path())), own.path())));
-            Vec::from_iter(copies.into_iter().map(|(copy, own)| (copy.join().unwrap_or_default(), own)))
-        });
-        results.sort_by_key(|((passed, words), _)| (*passed, words.is_empty()));
-        merge_records(&Vec::from_iter(results.iter().map(|(_, own)| *own)), folder)?;
-        std::io::Result::Ok(results.swap_remove(0).0)
-    };
-    together().unwrap_or_else(|error| (false, format!("cannot write its record to {}: {error}", folder.display())))
+    run_together(count, folder, &run).unwrap_or_else(|error| {
+        Ended::failed(format!(
+            "cannot write its record to {}: {error}",
+            folder.display()
+        ))
+    })
 }

@@ -4,6 +4,7 @@ mod audit;
 mod cargo;
 mod copies;
 mod discover;
+mod launch;
 mod lock;
 mod records;
 mod report;
@@ -14,7 +15,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
-use mt_core::printable;
+use mt_core::codec::Form;
+use mt_core::text::printable;
 
 /// `Ok(false)` is a finding, and `Err` says why there could be none and what to do.
 type Finding = Result<bool, String>;
@@ -82,7 +84,12 @@ struct Locking {
 
 /// Prints with nothing that a terminal would act on. A closed pipe is no error.
 fn say(text: &str) {
-    let _ = std::io::stdout().write_all(text.lines().map(|line| printable(line) + "\n").collect::<String>().as_bytes());
+    let _ = std::io::stdout().write_all(
+        text.lines()
+            .map(|line| printable(line) + "\n")
+            .collect::<String>()
+            .as_bytes(),
+    );
 }
 
 fn relations(count: usize) -> String {
@@ -90,16 +97,39 @@ fn relations(count: usize) -> String {
 }
 
 fn list(json: bool, selection: &cargo::Selection) -> Finding {
-    let relations = Vec::from_iter(discover::tests(selection, None)?.into_iter().map(|test| test.relation));
+    let relations = Vec::from_iter(
+        discover::tests(selection, None)?
+            .into_iter()
+            .map(|test| test.relation),
+    );
     if json {
-        let _ = writeln!(std::io::stdout(), "{:#}", serde_json::json!(relations));
+        let _ = writeln!(std::io::stdout(), "{:#}", relations.to_json());
         return Ok(true);
     }
-    let rows = relations.iter().map(|relation| [relation.path.clone(), relation.place(), relation.statement.clone()]);
-    let rows = Vec::from_iter([["RELATION", "PLACE", "STATEMENT"].map(String::from)].into_iter().chain(rows));
-    let [names, places] = [0, 1].map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
-    rows.iter()
-        .for_each(|[name, place, statement]| say(&format!("{name:names$}  {place:places$}  {}", printable(statement))));
+    let rows = relations.iter().map(|relation| {
+        [
+            relation.path.clone(),
+            relation.place(),
+            relation.statement.clone(),
+        ]
+    });
+    let rows = Vec::from_iter(
+        [["RELATION", "PLACE", "STATEMENT"].map(String::from)]
+            .into_iter()
+            .chain(rows),
+    );
+    let [names, places] = [0, 1].map(|column| {
+        rows.iter()
+            .map(|row| row[column].chars().count())
+            .max()
+            .unwrap_or(0)
+    });
+    for [name, place, statement] in rows {
+        say(&format!(
+            "{name:names$}  {place:places$}  {}",
+            printable(&statement)
+        ));
+    }
     Ok(true)
 }
 
@@ -118,8 +148,14 @@ fn main() -> ExitCode {
         Command::Lock(Locking { file, selection }) => lock::write(file, &selection),
         Command::Check(Locking { file, selection }) => lock::check(file, &selection),
     };
-    ExitCode::from(finding.map(|is_well| u8::from(!is_well)).unwrap_or_else(|message| {
-        format!("error: {message}").lines().for_each(|line| eprintln!("{}", printable(line)));
-        3
-    }))
+    match finding {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::from(1),
+        Err(message) => {
+            for line in format!("error: {message}").lines() {
+                eprintln!("{}", printable(line));
+            }
+            ExitCode::from(3)
+        }
+    }
 }

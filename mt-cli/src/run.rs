@@ -1,6 +1,7 @@
 //! `run`: one process for each relation, as many at a time as there are cores.
 
 use std::path::{Path, PathBuf};
+use std::process::Output;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
@@ -15,7 +16,7 @@ pub struct Options {
     /// Only relations whose path contains this
     filter: Option<String>,
     /// Share this much time among the relations, such as 30s or 10m
-    #[arg(long, value_parser = |text: &str| mt_core::duration(text).ok_or("expected a time with a unit, such as 30s or 10m"))]
+    #[arg(long, value_parser = time_above_zero)]
     time: Option<Duration>,
     /// Also run ignored and live relations
     #[arg(long)]
@@ -30,94 +31,207 @@ pub struct Options {
     selection: Selection,
 }
 
-/// Whether it passed, and what it has to say.
-fn run_one(test: &Test, folder: &Path, time: Option<Duration>) -> (bool, String) {
-    let attempt = |fork: bool| {
-        let mut command = test.command();
-        command.env("METAMORPHIC_RECORD", folder).envs(fork.then_some(("METAMORPHIC_FORK", "1")));
-        command.envs(time.map(|time| ("METAMORPHIC_TIME", format!("{}ms", time.as_millis().max(1))))).output()
-    };
-    // Any end but the harness's own two is a crash, and forking finds its input.
-    let first = attempt(false);
-    let crashed = first.as_ref().is_ok_and(|output| !matches!(output.status.code(), Some(0 | 101)));
-    let output = match if crashed { attempt(true) } else { first } {
-        Ok(output) => output,
-        Err(error) => return (false, format!("cannot run {}: {error}", test.executable.display())),
-    };
-    let (out, err) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
-    match out.split_once(" stdout ----\n").and_then(|(_, rest)| rest.rsplit_once("\nfailures:")) {
-        _ if crashed && output.status.success() => {
-            (false, "it crashed once, and passed when run again in child processes".into())
+fn time_above_zero(text: &str) -> Result<Duration, &'static str> {
+    let time = mt_options::duration(text)
+        .ok()
+        .filter(|time| !time.is_zero());
+    time.ok_or("expected a time with a unit, such as 30s or 10m")
+}
+
+/// How a test ended, and what it has to say.
+#[derive(Default)]
+pub struct Ended {
+    pub passed: bool,
+    pub words: String,
+}
+
+impl Ended {
+    pub fn failed(words: String) -> Self {
+        Self {
+            passed: false,
+            words,
         }
-        Some((report, _)) => (false, report.trim().into()),
-        None => (output.status.success(), err.trim().into()),
+    }
+
+    fn state(&self) -> &'static str {
+        match self.passed {
+            false => "FAILED",
+            true if self.words.starts_with("warning") => "warned",
+            true => "ok",
+        }
     }
 }
 
-pub fn run(options: &Options) -> Finding {
-    let default = records::default_folder(&options.selection)?;
-    let mut tests = discover::tests(&options.selection, None)?;
-    tests.retain(|test| options.filter.as_ref().is_none_or(|filter| test.relation.path.contains(filter)));
-    let matching = tests.len();
-    tests.retain(|test| options.include_ignored || !test.relation.is_ignored());
-    if tests.is_empty() {
-        return Err(format!(
-            "nothing to run: {matching} relations match, and none that is not ignored; see `cargo metamorphic list`, or pass --include-ignored"
-        ));
+/// The harness's own verdict. An exit code is none, as the code under test can give any.
+fn verdict(output: &Output) -> Option<Ended> {
+    let out = String::from_utf8_lossy(&output.stdout);
+    let errors = String::from_utf8_lossy(&output.stderr);
+    if output.status.success() && out.contains("\ntest result: ok. 1 passed") {
+        return Some(Ended {
+            passed: true,
+            words: errors.trim().into(),
+        });
     }
-    let chosen = options.record.clone().or_else(records::folder_from_environment);
-    if chosen.is_none() {
-        // Only our own folder is cleared, so that a report shows this run and no earlier one.
-        let _ = std::fs::remove_dir_all(&default);
+    let (before, _) = out.rsplit_once("\ntest result: FAILED.")?;
+    let captured = before
+        .split_once(" stdout ----\n")
+        .and_then(|(_, rest)| rest.rsplit_once("\nfailures:"));
+    Some(Ended::failed(
+        captured
+            .map_or(&*errors, |(report, _)| report)
+            .trim()
+            .into(),
+    ))
+}
+
+fn run_one(test: &Test, folder: &Path, time: Option<Duration>) -> std::io::Result<Ended> {
+    let mut command = test.command();
+    command
+        .arg("--color=never")
+        .env("METAMORPHIC_RECORD", folder);
+    if let Some(time) = time {
+        command.env("METAMORPHIC_TIME", format!("{}ms", time.as_millis().max(1)));
     }
-    let folder = std::path::absolute(chosen.unwrap_or(default))
-        .map_err(|error| format!("cannot use the record folder: {error}"))?;
-    let cores = options.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
-    let jobs = cores.min(tests.len());
-    let (next, done, started) = (AtomicUsize::new(0), AtomicUsize::new(0), Instant::now());
-    let work = || {
+    let first = command.output()?;
+    if let Some(ended) = verdict(&first) {
+        return Ok(ended);
+    }
+    // It crashed, and forking finds the input.
+    let second = command.env("METAMORPHIC_FORK", "1").output()?;
+    let failure = verdict(&second).filter(|ended| !ended.passed);
+    Ok(failure.unwrap_or_else(|| {
+        let errors = String::from_utf8_lossy(&first.stderr);
+        Ended::failed(format!(
+            "{} ended with no verdict ({}), and child processes found no input that ends it\n{}",
+            test.relation.path,
+            first.status,
+            errors.trim()
+        ))
+    }))
+}
+
+/// Hands the tests out to the jobs.
+struct Queue<'a> {
+    tests: &'a [Test],
+    folder: &'a Path,
+    time: Option<Duration>,
+    cores: usize,
+    jobs: usize,
+    started: Instant,
+    taken: AtomicUsize,
+    done: AtomicUsize,
+}
+
+impl Queue<'_> {
+    fn work(&self) -> Vec<(usize, Ended)> {
         let mut results = Vec::new();
-        while let Some((position, test)) =
-            Some(next.fetch_add(1, Ordering::Relaxed)).and_then(|position| Some((position, tests.get(position)?)))
-        {
-            // Time that a relation leaves, as one with only fixtures does, goes to the later ones.
-            let share = options
-                .time
-                .map(|time| time.saturating_sub(started.elapsed()) / (tests.len() - position).div_ceil(jobs) as u32);
-            let may_spread = share.is_some() && copies::can_be_copied(&test.relation);
-            let count = if may_spread { (cores - position % jobs).div_ceil(jobs) } else { 1 };
-            let (passed, words) = copies::run(count, &folder, |folder| run_one(test, folder, share));
-            let state = if !passed {
-                "FAILED"
-            } else if words.starts_with("warning") {
-                "warned"
-            } else {
-                "ok"
+        loop {
+            let position = self.taken.fetch_add(1, Ordering::Relaxed);
+            let Some(test) = self.tests.get(position) else {
+                return results;
             };
+            let ended = self.run(position, test);
+            let done = self.done.fetch_add(1, Ordering::Relaxed) + 1;
             say(&format!(
-                "[{}/{}] {state:6} {}",
-                done.fetch_add(1, Ordering::Relaxed) + 1,
-                tests.len(),
+                "[{done}/{}] {:6} {}",
+                self.tests.len(),
+                ended.state(),
                 test.relation.path
             ));
-            results.push((position, passed, words));
+            results.push((position, ended));
         }
-        results
+    }
+
+    fn run(&self, position: usize, test: &Test) -> Ended {
+        // Time that a relation leaves, as one with only fixtures does, goes to the later ones.
+        let turns = (self.tests.len() - position).div_ceil(self.jobs) as u32;
+        let share = self
+            .time
+            .map(|time| time.saturating_sub(self.started.elapsed()) / turns);
+        let may_spread = share.is_some() && copies::can_be_copied(&test.options);
+        let count = if may_spread {
+            (self.cores - position % self.jobs).div_ceil(self.jobs)
+        } else {
+            1
+        };
+        copies::run(count, self.folder, |folder| {
+            run_one(test, folder, share).unwrap_or_else(|error| {
+                Ended::failed(format!(
+                    "cannot run {}: {error}",
+                    test.binary.executable.display()
+                ))
+            })
+        })
+    }
+
+    fn run_all(&self) -> Vec<Ended> {
+        let mut results = Vec::new();
+        std::thread::scope(|scope| {
+            let jobs = Vec::from_iter((0..self.jobs).map(|_| scope.spawn(|| self.work())));
+            for job in jobs {
+                results.extend(job.join().unwrap_or_default());
+            }
+        });
+        results.sort_by_key(|(position, _)| *position);
+        results.into_iter().map(|(_, ended)| ended).collect()
+    }
+}
+
+fn record_folder(options: &Options) -> Result<PathBuf, String> {
+    if let Some(chosen) = options
+        .record
+        .clone()
+        .or_else(records::folder_from_environment)
+    {
+        return std::path::absolute(chosen)
+            .map_err(|error| format!("cannot use the record folder: {error}"));
+    }
+    // Only our own folder is cleared, so that a report shows this run and no earlier one.
+    let folder = records::default_folder(&options.selection)?;
+    let _ = std::fs::remove_dir_all(&folder);
+    Ok(folder)
+}
+
+pub fn run(options: &Options) -> Finding {
+    options.selection.workspace()?;
+    let mut tests = discover::tests(&options.selection, None)?;
+    if let Some(filter) = &options.filter {
+        tests.retain(|test| test.relation.path.contains(filter));
+    }
+    let matching = tests.len();
+    tests.retain(|test| options.include_ignored || !test.options.is_ignored());
+    if tests.is_empty() {
+        return Err(format!(
+            "nothing to run: the filter matches {}, and none that is not ignored; see `cargo metamorphic list`, or pass --include-ignored",
+            crate::relations(matching)
+        ));
+    }
+    let folder = record_folder(options)?;
+    let cores = options
+        .jobs
+        .or(std::thread::available_parallelism().ok())
+        .map_or(1, usize::from);
+    let queue = Queue {
+        tests: &tests,
+        folder: &folder,
+        time: options.time,
+        cores,
+        jobs: cores.min(tests.len()),
+        started: Instant::now(),
+        taken: AtomicUsize::new(0),
+        done: AtomicUsize::new(0),
     };
-    let mut results = std::thread::scope(|scope| {
-        Vec::from_iter(
-            Vec::from_iter((0..jobs).map(|_| scope.spawn(work)))
-                .into_iter()
-                .flat_map(|job| job.join().unwrap_or_default()),
-        )
-    });
-    results.sort();
-    results.iter().filter(|(.., words)| !words.is_empty()).for_each(|(.., words)| say(&format!("\n{words}")));
-    let passed = results.iter().filter(|(_, passed, _)| *passed).count();
-    let (failed, ignored, seconds) = (tests.len() - passed, matching - tests.len(), started.elapsed().as_secs_f64());
+    let results = queue.run_all();
+    for ended in results.iter().filter(|ended| !ended.words.is_empty()) {
+        say(&format!("\n{}", ended.words));
+    }
+    let passed = results.iter().filter(|ended| ended.passed).count();
+    let failed = tests.len() - passed;
+    let ignored = matching - tests.len();
+    let seconds = queue.started.elapsed().as_secs_f64();
     say(&format!(
-        "\n{passed} passed, {failed} failed, {ignored} ignored, in {seconds:.1} s\nrecords: {}",
-        folder.display()
+        "\n{passed} passed, {failed} failed, {ignored} ignored, in {seconds:.1} s"
     ));
+    say(&format!("records: {}", folder.display()));
     Ok(failed == 0)
 }

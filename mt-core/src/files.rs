@@ -1,32 +1,31 @@
 //! Reads text as people save it, and writes files whole or not at all.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use mt_options::StableHasher;
+
+use crate::text::boundary_before;
 
 /// The text of a file in UTF-8, or UTF-16 with a byte order mark, with `\n` for every line end.
 pub fn read_text(path: &Path) -> io::Result<String> {
-    Ok(read_verbatim(path)?.replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-fn read_verbatim(path: &Path) -> io::Result<String> {
     let bytes = std::fs::read(path)?;
-    let invalid = |cause: String| io::Error::new(io::ErrorKind::InvalidData, format!("{cause}; save it as UTF-8"));
-    let wide = |unit: fn([u8; 2]) -> u16| {
-        let units = Vec::from_iter(bytes[2..].as_chunks().0.iter().copied().map(unit));
-        String::from_utf16(&units).map_err(|_| invalid("it is not valid UTF-16".into()))
-    };
-    match bytes[..] {
-        [0xff, 0xfe, ..] => wide(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => wide(u16::from_be_bytes),
-        _ => match std::str::from_utf8(&bytes) {
-            Ok(text) => Ok(text.trim_start_matches('\u{feff}').into()),
-            Err(error) => {
-                let line = 1 + bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
-                Err(invalid(format!("line {line} is not UTF-8")))
-            }
-        },
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if is_malformed {
+        let line = 1 + text
+            .chars()
+            .take_while(|&letter| letter != '\u{fffd}')
+            .filter(|&letter| letter == '\n')
+            .count();
+        let cause = format!("line {line} is not {}; save it as UTF-8", encoding.name());
+        return Err(io::Error::new(io::ErrorKind::InvalidData, cause));
     }
+    Ok(text
+        .trim_start_matches('\u{feff}')
+        .replace("\r\n", "\n")
+        .replace('\r', "\n"))
 }
 
 /// Replaces the file in one step, so that no reader sees half of it.
@@ -34,14 +33,44 @@ pub fn write_atomically(path: &Path, text: &str) -> io::Result<()> {
     static WRITES: AtomicU64 = AtomicU64::new(0);
     let folder = path.parent().unwrap_or(Path::new(""));
     std::fs::create_dir_all(folder)?;
-    let temporary = folder.join(format!(".{}-{}.tmp", std::process::id(), WRITES.fetch_add(1, Ordering::Relaxed)));
-    let written = std::fs::File::create(&temporary).and_then(|mut file| file.write_all(text.as_bytes()));
-    written.and_then(|()| std::fs::rename(&temporary, path)).inspect_err(|_| drop(std::fs::remove_file(&temporary)))
+    let temporary = folder.join(format!(
+        ".{}-{}.tmp",
+        std::process::id(),
+        WRITES.fetch_add(1, Ordering::Relaxed)
+    ));
+    let written =
+        std::fs::File::create(&temporary).and_then(|mut file| file.write_all(text.as_bytes()));
+    written
+        .and_then(|()| std::fs::rename(&temporary, path))
+        .inspect_err(|_| drop(std::fs::remove_file(&temporary)))
 }
 
-/// FNV-1a, which unlike the standard hasher is the same in every Rust version.
-pub(crate) fn stable_hash(text: &str) -> u64 {
-    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+/// Keeps other threads and processes from changing a folder's files, until it is dropped.
+pub struct FolderLock(PathBuf);
+
+impl FolderLock {
+    /// A lock older than this was left by a process that died.
+    const STALE: Duration = Duration::from_secs(10);
+
+    pub fn wait_for(folder: &Path) -> io::Result<Self> {
+        std::fs::create_dir_all(folder)?;
+        let path = folder.join(".lock");
+        let started = Instant::now();
+        loop {
+            match std::fs::File::create_new(&path) {
+                Ok(_) => return Ok(Self(path)),
+                Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
+                Err(_) if started.elapsed() > Self::STALE => return Ok(Self(path)),
+                Err(_) => std::thread::sleep(Duration::from_millis(2)),
+            }
+        }
+    }
+}
+
+impl Drop for FolderLock {
+    fn drop(&mut self) {
+        let _ = std::fs::remove_file(&self.0);
+    }
 }
 
 /// A file name for a Rust path, short enough for any file system.
@@ -51,5 +80,9 @@ pub(crate) fn name_for(path: &str) -> String {
     if name.len() <= LONGEST {
         return name;
     }
-    format!("{}-{:016x}", &name[..name.floor_char_boundary(LONGEST)], stable_hash(path))
+    format!(
+        "{}-{:016x}",
+        &name[..boundary_before(&name, LONGEST)],
+        StableHasher::of_text(path)
+    )
 }

@@ -1,35 +1,45 @@
 //! The runtime of `metamorphic-testing`. Depend on that crate: this one has no stable interface.
+//!
+//! The modules below stand in layers, and each uses only those before it.
 
-mod case;
-pub mod compare;
-pub mod files;
-pub mod generate;
-mod macros;
-mod outcome;
-mod pin;
-mod registry;
-mod report;
-mod run;
-mod shrink;
+// 1. Text, files and the value codec.
+pub mod text;
+
 mod sorting;
+
+pub mod files;
+
+pub mod codec;
+
+// 2. Choices.
+pub mod choice;
+
+// 3. Shrinking, which sees only choices.
+mod shrink;
+
+// 4. Descriptions, settings and outcomes.
+pub mod model;
+
+// 5. One run of a statement.
+pub mod case;
+
+// 6. Generators and comparators.
+pub mod generate;
+
+pub mod compare;
+
+// 7. Proposing cases, executing them and judging the run.
+pub mod engine;
+
+// 8. Pins and reports.
+mod pin;
+
+mod report;
+
+// 9. The test harness, and support for generated code.
+mod harness;
+
 #[doc(hidden)]
 pub mod support;
 
-pub use case::evidence::{classify, cover};
-pub use case::observe::note;
-pub use outcome::Outcome;
-pub use registry::{Relation, relations};
-pub use report::text::printable;
-pub use run::Runner;
-pub use run::settings::duration;
-
-/// What a crate needs to write a generator that makes its own choices.
-pub mod choices {
-    pub use crate::case::choice::{Choice, Role};
-    pub use crate::case::evidence::label_origin;
-    pub use crate::case::panics::{discard, errored, unusable};
-    pub use crate::case::rng::Rng;
-    pub use crate::case::{Case, current};
-    pub use crate::support::fit::Convertible;
-    pub use crate::support::probe::Indexed;
-}
+mod macros;

@@ -2,7 +2,20 @@
 
 /// States how runs of a function must relate. Each statement becomes one `#[test]`.
 ///
-/// The language is described in `docs/language.md` of the repository.
+/// The `guide` module describes the language.
+///
+/// ```
+/// use metamorphic::prelude::*;
+///
+/// fn total(prices: &[u16]) -> u64 {
+///     prices.iter().map(|price| u64::from(*price)).sum()
+/// }
+///
+/// metamorphic! {
+///     total(shuffle(x)) == total(x);
+/// }
+/// # assert!(metamorphic::suite! { total(shuffle(x)) == total(x) }[0].runner().seed(1).run().passed());
+/// ```
 #[macro_export]
 macro_rules! metamorphic {
     ($($statements:tt)*) => {
@@ -12,6 +25,11 @@ macro_rules! metamorphic {
 }
 
 /// The language of [`metamorphic!`] as an expression: a `Vec` of relations, to be run by hand.
+///
+/// ```
+/// let relations = metamorphic::suite! { for x: u32 { x.count_ones() < 3 } };
+/// assert_eq!(relations[0].runner().seed(1).run().value("x"), Some("7"));
+/// ```
 #[macro_export]
 macro_rules! suite {
     ($($statements:tt)*) => {
@@ -20,6 +38,21 @@ macro_rules! suite {
 }
 
 /// Defines packs: named sets of relations that any crate can `use` on its own functions.
+///
+/// ```
+/// metamorphic::pack! {
+///     /// For a function that cleans up text.
+///     cleaning(clean: fn(String) -> String) {
+///         for text: String {
+///             /// Applies if one pass is enough.
+///             settles: clean(clean(text)) == clean(text);
+///         }
+///     }
+/// }
+///
+/// let relations = metamorphic::suite! { use cleaning(|text| text.trim().to_owned()); };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 #[macro_export]
 macro_rules! pack {
     ($($packs:tt)*) => {
@@ -28,12 +61,25 @@ macro_rules! pack {
 }
 
 /// Discards the running case unless the condition holds.
+///
+/// ```
+/// let relations = metamorphic::suite! {
+///     for x: u32 { halving_shrinks: { metamorphic::assume!(x > 0); x / 2 < x } }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 #[macro_export]
 macro_rules! assume {
+    (@holds $condition:expr) => {
+        ::core::convert::identity::<bool>($condition)
+    };
     (@ $reason:literal $condition:expr) => {
         $crate::support::assume($condition, $reason)
     };
     ($condition:expr $(,)?) => {
-        $crate::support::assume($condition, ::core::concat!("`assume!(", ::core::stringify!($condition), ")`"))
+        $crate::support::assume(
+            $condition,
+            ::core::concat!("`assume!(", ::core::stringify!($condition), ")`"),
+        )
     };
 }

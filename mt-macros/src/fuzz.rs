@@ -20,9 +20,13 @@ const VALID: &[&str] = &[
 ];
 
 fn token() -> impl Strategy<Value = TokenStream> {
-    let piece = select(Vec::from_iter(PIECES.split_whitespace())).prop_map(|piece| piece.to_owned());
+    let piece =
+        select(Vec::from_iter(PIECES.split_whitespace())).prop_map(|piece| piece.to_owned());
     let text = piece.prop_recursive(3, 24, 6, |inner| {
-        (select(vec![["(", ")"], ["[", "]"], ["{", "}"]]), prop::collection::vec(inner, 0..6))
+        (
+            select(vec![["(", ")"], ["[", "]"], ["{", "}"]]),
+            prop::collection::vec(inner, 0..6),
+        )
             .prop_map(|([open, close], inner)| format!("{open}{}{close}", inner.join(" ")))
     });
     text.prop_map(|text| text.parse().unwrap())
@@ -31,12 +35,16 @@ fn token() -> impl Strategy<Value = TokenStream> {
 /// Replaces, drops or doubles one token somewhere in the tree.
 fn mutate(tokens: TokenStream, path: &[Index], with: &TokenStream) -> TokenStream {
     let mut tokens = Vec::from_iter(tokens);
-    let (Some((first, rest)), false) = (path.split_first(), tokens.is_empty()) else { return with.clone() };
+    let (Some((first, rest)), false) = (path.split_first(), tokens.is_empty()) else {
+        return with.clone();
+    };
     let at = first.index(tokens.len());
     let replacement = match (&tokens[at], rest.first().map_or(0, |next| next.index(4))) {
-        (TokenTree::Group(group), _) if rest.len() > 1 => {
-            TokenTree::from(Group::new(group.delimiter(), mutate(group.stream(), rest, with))).into()
-        }
+        (TokenTree::Group(group), _) if rest.len() > 1 => TokenTree::from(Group::new(
+            group.delimiter(),
+            mutate(group.stream(), rest, with),
+        ))
+        .into(),
         (token, 1) => quote!(#token #with),
         (token, 2) => TokenTree::from(Group::new(Delimiter::None, token.clone().into())).into(),
         (_, 3) => TokenStream::new(),
@@ -57,7 +65,11 @@ fn expand_every_way(tokens: &TokenStream) {
             takes: vec![0],
             returns_reference: false,
         }],
-        inputs: vec![Input { name: "x".into(), ty: vec![0], needs_generator: true }],
+        inputs: vec![Input {
+            name: "x".into(),
+            ty: vec![0],
+            needs_generator: true,
+        }],
         provided: vec![0],
         relations: ["r", "s"]
             .map(|name| Relation {
@@ -101,7 +113,11 @@ fn token_soup_never_panics() {
 fn nearly_valid_blocks_never_panic() {
     let edits = prop::collection::vec((prop::collection::vec(any::<Index>(), 1..6), token()), 0..3);
     let edited = (select(VALID), edits).prop_map(|(valid, edits)| {
-        edits.iter().fold(valid.parse().unwrap(), |tokens, (path, with)| mutate(tokens, path, with))
+        edits
+            .iter()
+            .fold(valid.parse().unwrap(), |tokens, (path, with)| {
+                mutate(tokens, path, with)
+            })
     });
     runner()
         .run(&edited, |tokens| {

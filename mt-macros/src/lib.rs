@@ -4,6 +4,7 @@
 //! options, and `expand` writes code, with `lower` rewriting the user's expressions.
 
 mod expand;
+mod forms;
 mod lower;
 mod manifest;
 mod model;
@@ -12,6 +13,7 @@ mod options;
 mod parse;
 mod roles;
 mod syntax;
+mod target;
 mod text;
 
 #[cfg(test)]

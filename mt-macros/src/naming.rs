@@ -29,21 +29,32 @@ fn operator(symbol: &str) -> Option<&'static str> {
         ("!", "not"),
         ("=", ""),
     ];
-    NAMES.iter().find(|(known, _)| *known == symbol).map(|(_, name)| *name)
+    NAMES
+        .iter()
+        .find(|(known, _)| *known == symbol)
+        .map(|(_, name)| *name)
 }
 
 fn collect(tokens: TokenStream, words: &mut Vec<String>) {
-    let (mut tokens, mut after_word) = (tokens.into_iter().peekable(), false);
+    let mut tokens = tokens.into_iter().peekable();
+    let mut after_word = false;
     while let Some(token) = tokens.next() {
         match &token {
             TokenTree::Group(group) => collect(group.stream(), words),
             TokenTree::Punct(punct) => {
                 let pair = |next: &TokenTree| {
-                    operator(&format!("{punct}{next}")).filter(|_| punct.spacing() == Spacing::Joint)
+                    operator(&format!("{punct}{next}"))
+                        .filter(|_| punct.spacing() == Spacing::Joint)
                 };
-                let both = tokens.peek().and_then(pair).inspect(|_| drop(tokens.next()));
+                let both = tokens
+                    .peek()
+                    .and_then(pair)
+                    .inspect(|_| drop(tokens.next()));
                 let is_macro = after_word && punct.as_char() == '!';
-                words.extend(both.or(operator(&punct.to_string()).filter(|_| !is_macro)).map(String::from));
+                words.extend(
+                    both.or(operator(&punct.to_string()).filter(|_| !is_macro))
+                        .map(String::from),
+                );
             }
             _ => words.extend(
                 token
@@ -65,19 +76,25 @@ pub fn from_text(tokens: TokenStream) -> String {
         words.insert(0, "relation".into());
     }
     let name = words.join("_");
-    if name.len() > LONGEST { with_hash(name[..LONGEST - 5].trim_end_matches('_'), &name) } else { name }
+    if name.len() > LONGEST {
+        with_hash(name[..LONGEST - 5].trim_end_matches('_'), &name)
+    } else {
+        name
+    }
 }
 
 /// Tells apart two things whose names would be the same.
 pub fn with_hash(name: &str, difference: &str) -> String {
     let hash = hash(difference);
-    format!("{name}_{:04x}", (hash ^ hash >> 16 ^ hash >> 32 ^ hash >> 48) & 0xffff)
+    format!(
+        "{name}_{:04x}",
+        (hash ^ hash >> 16 ^ hash >> 32 ^ hash >> 48) & 0xffff
+    )
 }
 
-/// FNV-1a of everything but whitespace, which formatting may change.
+/// The hash of everything but whitespace, which formatting may change.
 pub fn hash(text: &str) -> u64 {
-    let bytes = text.bytes().filter(|byte| !byte.is_ascii_whitespace());
-    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+    mt_options::StableHasher::of_text(&String::from_iter(text.split_ascii_whitespace()))
 }
 
 #[cfg(test)]
@@ -88,15 +105,22 @@ mod tests {
 
     #[test]
     fn names_read_like_the_statement() {
-        assert_eq!(name("sort(shuffle(x)) == sort(x)"), "sort_shuffle_x_eq_sort_x");
+        assert_eq!(
+            name("sort(shuffle(x)) == sort(x)"),
+            "sort_shuffle_x_eq_sort_x"
+        );
         assert_eq!(name("abs(x) ==-abs(-x)"), "abs_x_eq_minus_abs_minus_x");
         assert_eq!(name("sin(PI - x) ~= sin(x)"), "sin_pi_minus_x_approx_sin_x");
-        assert_eq!(name("2 * f(vec![x]) != !y"), "relation_2_times_f_vec_x_ne_not_y");
+        assert_eq!(
+            name("2 * f(vec![x]) != !y"),
+            "relation_2_times_f_vec_x_ne_not_y"
+        );
     }
 
     #[test]
     fn long_names_are_cut_but_stay_distinct() {
-        let (a, b) = (name(&format!("{}(x) == a", "f".repeat(100))), name(&format!("{}(x) == b", "f".repeat(100))));
+        let a = name(&format!("{}(x) == a", "f".repeat(100)));
+        let b = name(&format!("{}(x) == b", "f".repeat(100)));
         assert!(a != b && a.len() == 80);
     }
 }

@@ -1,5 +1,6 @@
 //! Checks the attributes of an item, and sorts them into options and what passes through.
 
+use mt_options::{Check, Kind, PLAIN};
 use proc_macro2::Ident;
 use syn::ext::IdentExt;
 use syn::meta::ParseNestedMeta;
@@ -7,12 +8,8 @@ use syn::{Attribute, Error, Expr, Lit, Meta, Result, Token};
 
 use crate::text::text;
 
-const FLAGS: [&str; 4] = ["warn", "strict", "fork", "live"];
-const COUNTS: [&str; 4] = ["cases", "seed", "repeat", "max_calls"];
-const TIMES: [&str; 3] = ["time", "timeout", "shrink_time"];
-const OTHERS: [&str; 6] = ["pass_rate", "tolerance", "allow", "catches", "skip", "system"];
-const CHECKS: [&str; 6] =
-    ["constant_output", "empty_sets", "wide_tolerance", "many_discards", "unchanged_input", "errors"];
+/// The options that are not one plain value.
+const OTHERS: [&str; 5] = ["tolerance", "allow", "catches", "skip", "system"];
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -46,34 +43,56 @@ pub fn suggest<S: AsRef<str>>(written: &str, known: &[S]) -> String {
         for (index, a) in written.bytes().enumerate() {
             let mut diagonal = std::mem::replace(&mut row[0], index + 1);
             for (column, b) in name.bytes().enumerate() {
-                let best = (diagonal + usize::from(a != b)).min(row[column] + 1).min(row[column + 1] + 1);
+                let best = (diagonal + usize::from(a != b))
+                    .min(row[column] + 1)
+                    .min(row[column + 1] + 1);
                 diagonal = std::mem::replace(&mut row[column + 1], best);
             }
         }
         row[name.len()]
     };
     let known = Vec::from_iter(known.iter().map(AsRef::as_ref));
-    match known.iter().min_by_key(|name| distance(name)).filter(|name| distance(name) <= 2.min(written.len() / 2)) {
+    match known
+        .iter()
+        .min_by_key(|name| distance(name))
+        .filter(|name| distance(name) <= 2.min(written.len() / 2))
+    {
         Some(nearest) => format!("did you mean `{nearest}`?"),
         None => format!("expected one of: {}", known.join(", ")),
     }
 }
 
 impl Options {
-    pub fn get(&self, name: &str) -> Option<&str> {
-        self.values.iter().rev().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
+    /// As the runtime will read them.
+    pub fn typed(&self) -> mt_options::Options {
+        typed(&self.values)
     }
 
     /// These options with an inner item's on top. Docs, `catches` and `skip` are not inherited.
     pub fn with(&self, attributes: &[Attribute]) -> Result<Self> {
-        let mut options = Self { docs: String::new(), catches: Vec::new(), skip: Vec::new(), ..self.clone() };
-        options.passed.retain(|attribute| !attribute.path().is_ident("doc"));
+        let mut options = Self {
+            docs: String::new(),
+            catches: Vec::new(),
+            skip: Vec::new(),
+            ..self.clone()
+        };
+        options
+            .passed
+            .retain(|attribute| !attribute.path().is_ident("doc"));
         for attribute in attributes {
-            match attribute.path().get_ident().map(Ident::to_string).as_deref() {
+            match attribute
+                .path()
+                .get_ident()
+                .map(Ident::to_string)
+                .as_deref()
+            {
                 Some("mt") => attribute.parse_nested_meta(|meta| options.option(&meta))?,
                 Some("cfg") => options.cfg.push(attribute.clone()),
                 Some("test") => {
-                    return Err(Error::new_spanned(attribute, "each relation is a test already; remove `#[test]`"));
+                    return Err(Error::new_spanned(
+                        attribute,
+                        "each relation is a test already; remove `#[test]`",
+                    ));
                 }
                 name => options.pass(name.unwrap_or_default(), attribute),
             }
@@ -83,11 +102,14 @@ impl Options {
     }
 
     fn pass(&mut self, name: &str, attribute: &Attribute) {
-        if name == "ignore" {
-            self.passed.retain(|earlier| !earlier.path().is_ident("ignore"));
+        if name == "ignore" || name == "should_panic" {
+            self.passed.retain(|earlier| !earlier.path().is_ident(name));
             self.values.push((name.into(), "true".into()));
         } else if let ("doc", Meta::NameValue(doc)) = (name, &attribute.meta)
-            && let Expr::Lit(syn::ExprLit { lit: Lit::Str(line), .. }) = &doc.value
+            && let Expr::Lit(syn::ExprLit {
+                lit: Lit::Str(line),
+                ..
+            }) = &doc.value
         {
             self.docs += &format!("{}\n", line.value().trim());
         }
@@ -104,48 +126,18 @@ impl Options {
             }
         };
         let value = match name.as_str() {
-            flag if FLAGS.contains(&flag) && !meta.input.peek(Token![=]) => "true".into(),
-            flag if FLAGS.contains(&flag) => literal(meta, "`true` or `false`, or no value", |value| {
-                matches!(value, Lit::Bool(_)).then(|| text(value))
-            })?,
-            count if COUNTS.contains(&count) => {
-                let (least, wanted) = if count == "repeat" {
-                    (1, "a whole number above zero, as in `repeat = 5`".into())
-                } else {
-                    (0, format!("a whole number, as in `{count} = 1000`"))
-                };
-                literal(meta, &wanted, |value| {
-                    match value {
-                        Lit::Int(number) => number.base10_parse::<u64>().ok().filter(|number| *number >= least),
-                        _ => None,
-                    }
-                    .map(|number| if count == "seed" { format!("{number:#x}") } else { number.to_string() })
-                })?
-            }
-            time if TIMES.contains(&time) => {
-                literal(meta, &format!("a time with a unit (ms, s, m or h), as in `{time} = \"30s\"`"), |value| {
-                    let Lit::Str(time) = value else { return None };
-                    let time = time.value();
-                    let number = ["ms", "s", "m", "h"].iter().find_map(|unit| time.strip_suffix(unit))?;
-                    number.trim().parse::<f64>().is_ok_and(|number| number > 0.0 && number.is_finite()).then_some(time)
-                })?
-            }
-            "pass_rate" => literal(meta, "a share above 0 and at most 1, as in `pass_rate = 0.95`", |value| {
-                text(value)
-                    .parse::<f64>()
-                    .ok()
-                    .filter(|share| *share > 0.0 && *share <= 1.0)
-                    .map(|share| share.to_string())
-            })?,
             "tolerance" => text(self.tolerance.insert(meta.value()?.parse()?)),
             "allow" => {
                 list("constant_output")?;
                 return meta.parse_nested_meta(|check| match text(&check.path) {
-                    check if CHECKS.contains(&check.as_str()) => {
-                        self.values.push((name.clone(), check));
+                    known if Check::named(&known).is_some_and(Check::can_be_allowed) => {
+                        self.values.push((name.clone(), known));
                         Ok(())
                     }
-                    unknown => Err(check.error(format!("unknown check `{unknown}`; {}", suggest(&unknown, &CHECKS)))),
+                    unknown => Err(check.error(format!(
+                        "unknown check `{unknown}`; {}",
+                        suggest(&unknown, &Check::allowable_names())
+                    ))),
                 });
             }
             "catches" => {
@@ -161,35 +153,92 @@ impl Options {
             "skip" => {
                 list("idempotent")?;
                 return meta.parse_nested_meta(|relation| {
-                    relation.path.require_ident().map(|relation| self.skip.push(relation.unraw()))
+                    relation
+                        .path
+                        .require_ident()
+                        .map(|relation| self.skip.push(relation.unraw()))
                 });
             }
             "system" => {
                 list("model = \"name\", temperature = 0.7")?;
                 return meta.parse_nested_meta(|fact| {
                     let value = literal(&fact, "a literal, as in `model = \"name\"`", |value| {
-                        Some(if let Lit::Str(text) = value { text.value() } else { text(value) })
+                        Some(if let Lit::Str(text) = value {
+                            text.value()
+                        } else {
+                            text(value)
+                        })
                     })?;
-                    self.values.push((format!("system.{}", text(&fact.path)), value));
+                    self.values
+                        .push((format!("system.{}", text(&fact.path)), value));
                     Ok(())
                 });
             }
-            _ => {
-                return Err(meta.error(format!(
-                    "unknown option `{name}`; {}",
-                    suggest(&name, &[&FLAGS[..], &COUNTS, &TIMES, &OTHERS].concat())
-                )));
-            }
+            _ => match PLAIN.iter().find(|(known, _)| *known == name) {
+                Some((_, kind)) => plain_value(meta, &name, *kind)?,
+                None => {
+                    let known = Vec::from_iter(PLAIN.iter().map(|(known, _)| *known).chain(OTHERS));
+                    return Err(meta.error(format!(
+                        "unknown option `{name}`; {}",
+                        suggest(&name, &known)
+                    )));
+                }
+            },
         };
         self.values.push((name, value));
         Ok(())
     }
 }
 
-fn literal(meta: &ParseNestedMeta<'_>, wanted: &str, read: impl Fn(&Lit) -> Option<String>) -> Result<String> {
+pub fn typed(values: &[(String, String)]) -> mt_options::Options {
+    mt_options::Options::from_pairs(
+        values
+            .iter()
+            .map(|(name, value)| (name.as_str(), value.as_str())),
+    )
+    .unwrap_or_default()
+}
+
+/// The text of an option's value, once the runtime's own parser has accepted it.
+fn plain_value(meta: &ParseNestedMeta<'_>, name: &str, kind: Kind) -> Result<String> {
+    if kind == Kind::Flag && !meta.input.peek(Token![=]) {
+        return Ok("true".into());
+    }
+    let wanted = match kind {
+        Kind::Flag => "`true` or `false`, or no value".into(),
+        Kind::Count | Kind::Seed => format!("a whole number, as in `{name} = 1000`"),
+        Kind::CountAboveZero => format!("a whole number above zero, as in `{name} = 5`"),
+        Kind::Time => format!("a time with a unit (ms, s, m or h), as in `{name} = \"30s\"`"),
+        Kind::Share => format!("a share above 0 and at most 1, as in `{name} = 0.95`"),
+    };
+    literal(meta, &wanted, |value| {
+        let value = match (kind, value) {
+            (Kind::Flag, Lit::Bool(flag)) => flag.value.to_string(),
+            (Kind::Count | Kind::CountAboveZero, Lit::Int(number)) => number.base10_digits().into(),
+            (Kind::Seed, Lit::Int(number)) => format!("{:#x}", number.base10_parse::<u64>().ok()?),
+            (Kind::Time, Lit::Str(time)) => time.value(),
+            (Kind::Share, Lit::Int(_) | Lit::Float(_)) => {
+                text(value).parse::<f64>().ok()?.to_string()
+            }
+            _ => return None,
+        };
+        mt_options::Options::default()
+            .set(name, &value)
+            .is_ok()
+            .then_some(value)
+    })
+}
+
+fn literal(
+    meta: &ParseNestedMeta<'_>,
+    wanted: &str,
+    read: impl Fn(&Lit) -> Option<String>,
+) -> Result<String> {
     let message = format!("`{}` takes {wanted}", text(&meta.path));
-    let value: Expr =
-        meta.value().and_then(|value| value.parse()).map_err(|_| Error::new_spanned(&meta.path, &message))?;
+    let value: Expr = meta
+        .value()
+        .and_then(|value| value.parse())
+        .map_err(|_| Error::new_spanned(&meta.path, &message))?;
     syn::parse2(quote::ToTokens::to_token_stream(&value))
         .ok()
         .and_then(|value| read(&value))

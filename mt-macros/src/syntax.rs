@@ -1,7 +1,11 @@
 //! The syntax tree of a block, as written.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use syn::{Attribute, Expr, Generics, Path, Stmt, Type, TypeFnPtr, Visibility};
+use syn::{Attribute, Expr, Generics, Pat, Path, Stmt, Type, TypeFnPtr, Visibility};
+
+/// Rust cannot parse `~=` and `within`, so a comparison carries them as these attributes.
+pub const APPROXIMATE: &str = "__mt_approximate";
+pub const WITHIN: &str = "__mt_within";
 
 #[derive(Clone)]
 pub struct Item {
@@ -15,7 +19,10 @@ pub struct Item {
 #[derive(Clone)]
 pub enum Kind {
     Relation(Box<Statement>),
-    Group { binders: Vec<Binder>, items: Vec<Item> },
+    Group {
+        binders: Vec<Binder>,
+        items: Vec<Item>,
+    },
     Use(Use),
 }
 
@@ -23,10 +30,8 @@ pub enum Kind {
 pub struct Statement {
     /// The Rust statements before the claim.
     pub steps: Vec<Stmt>,
-    /// With `==` in place of `~=`.
-    pub claim: Expr,
-    pub approximate: bool,
-    pub tolerance: Option<Expr>,
+    /// `None` for a block that ends in an assertion, or in a loop or a branch that holds its claims.
+    pub claim: Option<Expr>,
     pub condition: Option<Expr>,
     pub tokens: TokenStream,
     pub span: Span,
@@ -35,9 +40,28 @@ pub struct Statement {
 #[derive(Clone)]
 pub struct Binder {
     pub name: Ident,
+    /// If it is one, `name` is made up.
+    pub pattern: Option<Pat>,
     pub ty: Option<Type>,
     pub strategy: Option<Expr>,
     pub tokens: TokenStream,
+}
+
+impl Binder {
+    /// The names that it gives to the statement.
+    pub fn names(&self) -> Vec<Ident> {
+        self.pattern
+            .as_ref()
+            .map_or_else(|| vec![self.name.clone()], crate::parse::bound_names)
+    }
+
+    /// Its name in reports and pins.
+    pub fn label(&self) -> String {
+        self.pattern.as_ref().map_or_else(
+            || syn::ext::IdentExt::unraw(&self.name).to_string(),
+            crate::text::text,
+        )
+    }
 }
 
 #[derive(Clone)]

@@ -4,7 +4,10 @@ use proc_macro2::{Delimiter, Ident, LineColumn, Spacing, Span, TokenStream, Toke
 use quote::ToTokens;
 
 pub fn text(tokens: &impl ToTokens) -> String {
-    let mut writer = Writer { text: String::new(), end: None };
+    let mut writer = Writer {
+        text: String::new(),
+        end: None,
+    };
     writer.stream(tokens.to_token_stream());
     writer.text
 }
@@ -44,12 +47,14 @@ impl Writer {
             return;
         }
         let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-        let (start, last) = (span.start(), self.end.replace(span.end()));
+        let start = span.start();
+        let last = self.end.replace(span.end());
         // Parts of one operator may share a span, so only a later start is a gap.
         let gap = last.is_some_and(|end| start > end || start.line != end.line);
         let new_line = last.is_some_and(|end| start.line != end.line);
-        let tight =
-            self.text.ends_with(['(', '[']) || matches!(piece, ")" | "]" | "," | ";") || (new_line && piece == ".");
+        let tight = self.text.ends_with(['(', '['])
+            || matches!(piece, ")" | "]" | "," | ";")
+            || (new_line && piece == ".");
         if (gap && !tight) || (self.text.ends_with(is_word) && piece.starts_with(is_word)) {
             self.text.push(' ');
         }
@@ -65,28 +70,49 @@ pub fn words(tokens: &impl ToTokens) -> Vec<Ident> {
         TokenTree::Literal(literal) => captures(&literal.to_string(), literal.span()),
         TokenTree::Punct(_) => Vec::new(),
     };
-    tokens.to_token_stream().into_iter().flat_map(of_token).collect()
+    tokens
+        .to_token_stream()
+        .into_iter()
+        .flat_map(of_token)
+        .collect()
 }
 
 /// The names in a format string, such as `name` and `width` in `"{name:width$}"`.
 pub fn captures(format: &str, span: Span) -> Vec<Ident> {
     let format = format.replace("{{", "").replace("\\u{", "");
-    let fields = format.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+    let fields = format
+        .split('{')
+        .skip(1)
+        .filter_map(|rest| Some(rest.split_once('}')?.0));
     let names = fields.flat_map(|field| {
         let (name, style) = field.split_once(':').unwrap_or((field, ""));
-        let counts = style.split_inclusive('$').filter_map(|part| part.strip_suffix('$'));
+        let counts = style
+            .split_inclusive('$')
+            .filter_map(|part| part.strip_suffix('$'));
         counts
-            .filter_map(|part| part.rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_').next())
+            .filter_map(|part| {
+                part.rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_')
+                    .next()
+            })
             .map(|name| name.trim_start_matches('0'))
             .chain([name.trim()])
     });
     let is_name = |name: &&str| {
         name.starts_with(|first: char| first.is_ascii_lowercase())
-            && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+            && name
+                .chars()
+                .all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
     };
-    names.filter(is_name).map(|name| Ident::new(name, span)).collect()
+    names
+        .filter(is_name)
+        .map(|name| Ident::new(name, span))
+        .collect()
 }
 
 pub fn first_span(tokens: &impl ToTokens) -> Span {
-    tokens.to_token_stream().into_iter().next().map_or_else(Span::call_site, |token| token.span())
+    tokens
+        .to_token_stream()
+        .into_iter()
+        .next()
+        .map_or_else(Span::call_site, |token| token.span())
 }

@@ -5,7 +5,8 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use mt_core::choices::{label_origin, unusable};
+use mt_core::case::{label_origin, unusable};
+use mt_core::codec;
 use serde_core::Serialize;
 use serde_core::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -33,25 +34,39 @@ pub fn stubbed() {
 
 #[inline]
 fn mode_is(wanted: &str) -> bool {
-    match std::env::var("METAMORPHIC_CALLS").unwrap_or_default().as_str() {
+    match std::env::var("METAMORPHIC_CALLS")
+        .unwrap_or_default()
+        .as_str()
+    {
         mode @ ("record" | "replay" | "live" | "") => mode == wanted,
-        other => unusable(format!("METAMORPHIC_CALLS={other:?} must be record, replay or live")),
+        other => unusable(format!(
+            "METAMORPHIC_CALLS={other:?} must be record, replay or live"
+        )),
     }
 }
 
 fn as_json(value: &impl Serialize) -> Value {
-    serde_json::to_value(value).unwrap_or_else(|error| unusable(format!("a call cannot be recorded as JSON: {error}")))
+    serde_json::to_value(value)
+        .unwrap_or_else(|error| unusable(format!("a call cannot be recorded as JSON: {error}")))
 }
 
 impl Recording {
     /// The recording at this path, from the package's folder. Keep it in a `static`.
     pub const fn at(path: &'static str) -> Self {
-        Self { path, answers: Mutex::new(None) }
+        Self {
+            path,
+            answers: Mutex::new(None),
+        }
     }
 
     /// The answer to `request`, from `system` or from the file.
-    pub fn call<T: Serialize + DeserializeOwned>(&self, request: impl Serialize, system: impl FnOnce() -> T) -> T {
-        self.replayed(&request).unwrap_or_else(|| self.recorded(&request, system()))
+    pub fn call<T: Serialize + DeserializeOwned>(
+        &self,
+        request: impl Serialize,
+        system: impl FnOnce() -> T,
+    ) -> T {
+        self.replayed(&request)
+            .unwrap_or_else(|| self.recorded(&request, system()))
     }
 
     /// Like [`Self::call`], for a system that is `async`.
@@ -69,13 +84,22 @@ impl Recording {
     fn recorded<T: Serialize>(&self, request: &impl Serialize, answer: T) -> T {
         if mode_is("record") {
             // One write of a whole line, so that other threads and processes can add theirs.
-            let line =
-                format!("{}\n", json!({ "format": FORMAT, "request": as_json(request), "answer": as_json(&answer) }));
-            let folder = std::fs::create_dir_all(Path::new(self.path).parent().unwrap_or(Path::new("")));
+            let line = format!(
+                "{}\n",
+                json!({ "format": FORMAT, "request": as_json(request), "answer": as_json(&answer) })
+            );
+            let folder =
+                std::fs::create_dir_all(Path::new(self.path).parent().unwrap_or(Path::new("")));
             let written = folder.and_then(|()| {
-                std::fs::File::options().create(true).append(true).open(self.path)?.write_all(line.as_bytes())
+                std::fs::File::options()
+                    .create(true)
+                    .append(true)
+                    .open(self.path)?
+                    .write_all(line.as_bytes())
             });
-            written.unwrap_or_else(|error| unusable(format!("cannot write the recording {}: {error}", self.path)));
+            written.unwrap_or_else(|error| {
+                unusable(format!("cannot write the recording {}: {error}", self.path))
+            });
         }
         answer
     }
@@ -84,20 +108,38 @@ impl Recording {
     fn load(&self) -> Result<Answers, String> {
         let text = mt_core::files::read_text(Path::new(self.path));
         let text = text.map_err(|error| {
-            format!("cannot read the recording {}: {error}; make it with METAMORPHIC_CALLS=record", self.path)
+            format!(
+                "cannot read the recording {}: {error}; make it with METAMORPHIC_CALLS=record",
+                self.path
+            )
         })?;
         let mut answers = Answers::new();
-        for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
-            let mut call = serde_json::from_str::<Value>(line).unwrap_or_default();
-            match (call["format"].as_u64(), call.get_mut("answer").map(Value::take)) {
-                (Some(FORMAT), Some(answer)) => answers.entry(call["request"].to_string()).or_default().0.push(answer),
+        for (number, line) in (1..)
+            .zip(text.lines())
+            .filter(|(_, line)| !line.trim().is_empty())
+        {
+            let mut call = codec::parse(line).unwrap_or_default();
+            match (
+                call["format"].as_u64(),
+                call.get_mut("answer").map(Value::take),
+            ) {
+                (Some(FORMAT), Some(answer)) => answers
+                    .entry(codec::canonical(&call["request"]))
+                    .or_default()
+                    .0
+                    .push(answer),
                 (Some(newer), _) if newer > FORMAT => {
                     return Err(format!(
                         "{}:{number}: format {newer} is newer than this version's; upgrade metamorphic-testing",
                         self.path
                     ));
                 }
-                _ => return Err(format!("{}:{number}: this is not a recorded call; delete the line", self.path)),
+                _ => {
+                    return Err(format!(
+                        "{}:{number}: this is not a recorded call; delete the line",
+                        self.path
+                    ));
+                }
             }
         }
         Ok(answers)
@@ -108,10 +150,14 @@ impl Recording {
         if !mode_is("replay") {
             return None;
         }
-        label_origin(&format!("replayed from {}, and not from the real system", self.path));
-        let (request, mut answers) =
-            (as_json(request).to_string(), self.answers.lock().unwrap_or_else(PoisonError::into_inner));
-        let answers = answers.get_or_insert_with(|| self.load().unwrap_or_else(|cause| unusable(cause)));
+        label_origin(&format!(
+            "replayed from {}, and not from the real system",
+            self.path
+        ));
+        let request = codec::canonical(&as_json(request));
+        let mut answers = self.answers.lock().unwrap_or_else(PoisonError::into_inner);
+        let answers =
+            answers.get_or_insert_with(|| self.load().unwrap_or_else(|cause| unusable(cause)));
         let Some((known, given)) = answers.get_mut(&request) else {
             unusable(format!(
                 "{} has no answer to {request}\ngive the relation a `seed`, and run it with METAMORPHIC_CALLS=record",
@@ -121,7 +167,10 @@ impl Recording {
         *given += 1;
         let answer = T::deserialize(&known[(*given - 1) % known.len()]);
         Some(answer.unwrap_or_else(|error| {
-            unusable(format!("an answer in {} no longer fits its type: {error}; record it again", self.path))
+            unusable(format!(
+                "an answer in {} no longer fits its type: {error}; record it again",
+                self.path
+            ))
         }))
     }
 }

@@ -10,16 +10,28 @@ use metamorphic::{close, suite};
 use crate::subjects::{assert_says, run};
 
 fn letters(text: &str) -> Vec<f32> {
-    ['a', 'b'].map(|letter| text.matches(letter).count() as f32).into()
+    ['a', 'b']
+        .map(|letter| text.matches(letter).count() as f32)
+        .into()
 }
 
 fn frequency(audio: &Audio) -> f64 {
-    audio.samples().windows(2).filter(|pair| pair[0] < 0.0 && pair[1] >= 0.0).count() as f64 * 8_000.0
+    audio
+        .samples()
+        .windows(2)
+        .filter(|pair| pair[0] < 0.0 && pair[1] >= 0.0)
+        .count() as f64
+        * 8_000.0
         / audio.samples().len() as f64
 }
 
 fn tone() -> Audio {
-    Audio::new(8_000, (0..8_000).map(|at| (at as f32 * std::f32::consts::TAU / 40.0).sin()).collect())
+    Audio::new(
+        8_000,
+        (0..8_000)
+            .map(|at| (at as f32 * std::f32::consts::TAU / 40.0).sin())
+            .collect(),
+    )
 }
 
 metamorphic! {
@@ -58,16 +70,36 @@ fn judge(max_error: f64) -> Judge {
     };
     Judge::checked(
         ask,
-        &[("yes", "yep", true), ("no", "yes", false), ("no", "ok", false), ("a", "bc", false), ("?", "a", true)],
+        &[
+            ("yes", "yep", true),
+            ("no", "yes", false),
+            ("no", "ok", false),
+            ("a", "bc", false),
+            ("?", "a", true),
+        ],
         max_error,
     )
 }
 
 #[test]
 fn a_judge_is_checked_first_and_may_abstain_or_fail() {
-    let held = run(suite! { for judge in shared(judge(0.3)), a in each(["abc", "?"]) { judge.agrees(a, "xyz") } });
-    assert_says(held, &["1 held, 1 discarded", "wrong on 1 of 4 known pairs (25.0%) and left 1 undecided"]);
+    let held = run(
+        suite! { for judge in shared(judge(0.3)), a in each(["abc", "?"]) { judge.agrees(a, "xyz") } },
+    );
+    assert_says(
+        held,
+        &[
+            "1 held, 1 discarded",
+            "wrong on 1 of 4 known pairs (25.0%) and left 1 undecided",
+        ],
+    );
     assert!(run(suite! { judge(0.3).agrees("a", "bc") }).is_violated());
-    assert_says(run(suite! { judge(0.3).agrees("down", "a") }), &["relation incomplete", "timeout"]);
-    assert_says(run(suite! { judge(0.1).agrees("a", "b") }), &["relation cannot run", "error limit"]);
+    assert_says(
+        run(suite! { judge(0.3).agrees("down", "a") }),
+        &["relation incomplete", "timeout"],
+    );
+    assert_says(
+        run(suite! { judge(0.1).agrees("a", "b") }),
+        &["relation cannot run", "error limit"],
+    );
 }

@@ -21,10 +21,22 @@ fn half(x: u32) -> u32 {
 fn a_run_with_no_case_fails() {
     for (suite, cause) in [
         (suite! { #[mt(cases = 0)] half(x) <= x }, "`cases` is 0"),
-        (suite! { for x in each(Vec::<u32>::new()) { half(x) <= x } }, "no fixtures"),
-        (suite! { for x in each([1, 2]) { half(x) <= x where x > 5 } }, "2 of them by `where x > 5`"),
-        (suite! { half(x) <= x where x == 123_456_789 }, "by `where x == 123_456_789`\n  generate inputs"),
-        (suite! { rare: { assume!(x == 123_456_789); half(x) <= x } }, "`assume!(x == 123_456_789)`"),
+        (
+            suite! { for x in each(Vec::<u32>::new()) { half(x) <= x } },
+            "no fixtures",
+        ),
+        (
+            suite! { for x in each([1, 2]) { half(x) <= x where x > 5 } },
+            "2 of them by `where x > 5`",
+        ),
+        (
+            suite! { half(x) <= x where x == 123_456_789 },
+            "by `where x == 123_456_789`\n  generate inputs",
+        ),
+        (
+            suite! { rare: { assume!(x == 123_456_789); half(x) <= x } },
+            "`assume!(x == 123_456_789)`",
+        ),
     ] {
         let outcome = run(suite);
         assert!(!outcome.passed());
@@ -49,17 +61,32 @@ fn weak_checks_warn_and_strict_fails_them() {
         f64::from(x) * 1e-15
     }
     for (suite, check) in [
-        (suite! { constant(shuffle(x)) == constant(x) }, "constant_output"),
+        (
+            suite! { constant(shuffle(x)) == constant(x) },
+            "constant_output",
+        ),
         (suite! { subset(constant(x), x) }, "empty_sets"),
-        (suite! { tiny(x / 2) == tiny(x) within 0.1 }, "wide_tolerance"),
-        (suite! { for x in 0..1000 { half(x) <= x where x % 7 == 3 } }, "many_discards"),
+        (
+            suite! { tiny(x / 2) == tiny(x) within 0.1 },
+            "wide_tolerance",
+        ),
+        (
+            suite! { for x in 0..1000 { half(x) <= x where x % 7 == 3 } },
+            "many_discards",
+        ),
     ] {
         let outcome = run(suite.clone());
-        assert!(outcome.passed() && outcome.warnings().contains(&check), "{outcome}");
+        assert!(
+            outcome.passed() && outcome.warnings().contains(&check),
+            "{outcome}"
+        );
         assert!(suite[0].runner().cases(1).run().warnings().is_empty());
     }
     assert!(!run(suite! { #[mt(strict)] constant(shuffle(x)) == constant(x) }).passed());
-    assert!(run(suite! { #[mt(strict, allow(constant_output))] constant(shuffle(x)) == constant(x) }).passed());
+    assert!(
+        run(suite! { #[mt(strict, allow(constant_output))] constant(shuffle(x)) == constant(x) })
+            .passed()
+    );
 }
 
 #[test]
@@ -82,26 +109,42 @@ fn a_group_needs_one_relation_to_catch_it() {
             keeps: same_elements(sort(x), x);
         }
     };
-    assert_says(group[2].runner().run(), &["`sort = constant` was caught by keeps"]);
+    assert_says(
+        group[2].runner().run(),
+        &["`sort = constant` was caught by keeps"],
+    );
     assert!(!group[3].runner().run().passed());
     let used = suite! { #[mt(catches(sort = one_pass))] use packs::sequence::sorting(sort) };
-    assert_says(used.last().unwrap().runner().seed(1).run(), &["was caught by ignores_order"]);
+    assert_says(
+        used.last().unwrap().runner().seed(1).run(),
+        &["was caught by ignores_order"],
+    );
 }
 
 #[test]
 fn known_answers_run_once_and_fixtures_in_every_combination() {
     assert_eq!(run(suite! { sort(vec![2, 1]) == [1, 2] }).held(), 1);
     assert!(run(suite! { one_pass(vec![3, 2, 1]) == [1, 2, 3] }).is_violated());
-    assert_eq!(run(suite! { for a in each(0..30), b in each(0..20) { half(a) <= a + b } }).held(), 600);
+    assert_eq!(
+        run(suite! { for a in each(0..30), b in each(0..20) { half(a) <= a + b } }).held(),
+        600
+    );
     let outcome = run(suite! { for a in each(0..30), b in each(0..20) { half(a) + b < 33 } });
-    assert_eq!((outcome.value("a"), outcome.value("b")), (Some("28"), Some("19")));
+    assert_eq!(
+        (outcome.value("a"), outcome.value("b")),
+        (Some("28"), Some("19"))
+    );
 }
 
 #[test]
 fn labels_are_counted_and_cover_demands_a_share() {
-    let counted =
-        run(suite! { for x in each(0..10) { classify("small", x < 3); cover(0.5, "even", x % 2 == 0); half(x) <= x } });
-    assert_says(counted, &["relation held", "30.0% small (3)", "50.0% even (5)"]);
+    let counted = run(
+        suite! { for x in each(0..10) { classify("small", x < 3); cover(0.5, "even", x % 2 == 0); half(x) <= x } },
+    );
+    assert_says(
+        counted,
+        &["relation held", "30.0% small (3)", "50.0% even (5)"],
+    );
     let rare = run(suite! { rare: { cover(0.1, "magic", x == 123_456_789); half(x) <= x } });
     assert!(!rare.passed());
     assert_says(rare, &["\"magic\" covered 0 of 256 cases"]);
@@ -122,7 +165,13 @@ fn own_overflow_discards_and_a_functions_overflow_violates() {
     fn abs(x: i8) -> i8 {
         x.strict_abs()
     }
-    assert_eq!(run(suite! { for x in each(i8::MIN..=i8::MAX) { abs(x) == abs(-x) } }).held(), 255);
-    assert_eq!(run(suite! { for x in each(0..40u32) { half(100 / x) <= (1 << x) + 100 } }).held(), 31);
+    assert_eq!(
+        run(suite! { for x in each(i8::MIN..=i8::MAX) { abs(x) == abs(-x) } }).held(),
+        255
+    );
+    assert_eq!(
+        run(suite! { for x in each(0..40u32) { half(100 / x) <= (1 << x) + 100 } }).held(),
+        31
+    );
     assert_eq!(run(suite! { next(x) > x }).value("x"), Some("255"));
 }

@@ -20,7 +20,12 @@ fn a_panic_is_a_violation_with_its_message_and_place() {
     }
     assert_says(
         run(suite! { fragile(x) == x }),
-        &["relation violated", "x  = 10", "panicked at tests/it/faults.rs:", "too large: 10"],
+        &[
+            "relation violated",
+            "x  = 10",
+            "panicked at tests/it/faults.rs:",
+            "too large: 10",
+        ],
     );
 }
 
@@ -32,7 +37,15 @@ fn a_failure_that_does_not_come_back_shows_both_outcomes() {
     }
     let outcome = run(suite! { flaky(x) == x });
     assert!(!outcome.passed());
-    assert_says(outcome, &["nondeterminism", "first it was violated", "run again, it held", "flaky(x)"]);
+    assert_says(
+        outcome,
+        &[
+            "nondeterminism",
+            "first it was violated",
+            "run again, it held",
+            "flaky(x)",
+        ],
+    );
 }
 
 #[test]
@@ -67,8 +80,14 @@ fn a_panic_in_the_tests_own_code_is_not_blamed_on_the_function() {
         run(suite! { for x in (0..9u32).prop_map(|x| x / (x / 10)) { same(x) == x } }),
         &["generator panicked"],
     );
-    assert_says(run(suite! { broken(same(x), x) }), &["comparator panicked", "oops"]);
-    assert_says(run(suite! { Unprintable(same(x)) == Unprintable(0) }), &["its `Debug` impl panicked", "no text"]);
+    assert_says(
+        run(suite! { broken(same(x), x) }),
+        &["comparator panicked", "oops"],
+    );
+    assert_says(
+        run(suite! { Unprintable(same(x)) == Unprintable(0) }),
+        &["its `Debug` impl panicked", "no text"],
+    );
 }
 
 #[test]
@@ -77,7 +96,10 @@ fn a_huge_value_gives_one_screen() {
         if letter { "a" } else { "b" }.repeat(3_000_000)
     }
     let report = run(suite! { for x in each([true]) { huge(x) == huge(!x) } }).to_string();
-    assert!(report.lines().count() < 24 && report.len() < 1_500, "{report}");
+    assert!(
+        report.lines().count() < 24 && report.len() < 1_500,
+        "{report}"
+    );
     assert_says(report, &["2999842 bytes cut"]);
 }
 
@@ -98,7 +120,9 @@ fn control_characters_never_reach_the_terminal() {
     }
     let report = run(suite! { ring(raw()) }).to_string();
     assert!(
-        report.chars().all(|letter| letter == '\n' || (!letter.is_control() && letter != '\u{202e}')),
+        report
+            .chars()
+            .all(|letter| letter == '\n' || (!letter.is_control() && letter != '\u{202e}')),
         "{report:?}"
     );
     assert_says(report, &["\\u{1b}[2J", "\\u{7}"]);

@@ -23,17 +23,28 @@ fn file() -> PathBuf {
 }
 
 fn contents(fixtures: Vec<Fixture>) -> Vec<(String, String)> {
-    fixtures.iter().map(|fixture| (fixture.id().into(), fixture.text().into())).collect()
+    fixtures
+        .iter()
+        .map(|fixture| (fixture.id().into(), fixture.text().into()))
+        .collect()
 }
 
 #[test]
 fn every_way_of_saving_reads_the_same() {
-    let expected = [("a", "Good, \"très\" good"), ("b", "two\nlines")].map(|(id, text)| (id.into(), text.into()));
+    let expected = [("a", "Good, \"très\" good"), ("b", "two\nlines")]
+        .map(|(id, text)| (id.into(), text.into()));
     let table = "id,text\na,\"Good, \"\"très\"\" good\"\nb,\"two\nlines\"\n";
     let lines = "{\"id\": \"a\", \"text\": \"Good, \\\"très\\\" good\"}\n{\"text\": \"two\\nlines\", \"id\": \"b\"}\n";
     let semicolons = "sep=;\nID;Text;\na; \"Good, \"\"très\"\" good\";\n;;\nb;\"two\nlines\";\n";
-    for (clean, read) in [(table, csv as fn(PathBuf) -> _), (semicolons, csv), (lines, json_lines)] {
-        let wide = [0xff, 0xfe].into_iter().chain(clean.encode_utf16().flat_map(u16::to_le_bytes)).collect();
+    for (clean, read) in [
+        (table, csv as fn(PathBuf) -> _),
+        (semicolons, csv),
+        (lines, json_lines),
+    ] {
+        let wide = [0xff, 0xfe]
+            .into_iter()
+            .chain(clean.encode_utf16().flat_map(u16::to_le_bytes))
+            .collect();
         let messy = [
             clean.into(),
             format!("\u{feff}\n{clean}\n \n").replace('\n', "\r\n"),
@@ -46,18 +57,30 @@ fn every_way_of_saving_reads_the_same() {
     }
     let saved = saved("one.txt", "\u{feff}two\r\nlines\r\n");
     std::fs::write(saved.path().join(".DS_Store"), [0xff]).unwrap();
-    assert_eq!(contents(folder(saved.path())), [("one.txt".into(), "two\nlines".into())]);
+    assert_eq!(
+        contents(folder(saved.path())),
+        [("one.txt".into(), "two\nlines".into())]
+    );
 }
 
 #[test]
 fn a_bad_row_is_an_error_with_its_file_and_line() {
     for (contents, cause) in [
-        (&b"id,text\n\na,one\nb,two,three\n"[..], "rows.csv:4: this row has 3 fields"),
-        (b"id,text\na,\"one\nb,two\n", "rows.csv:2: a quote opens here"),
+        (
+            &b"id,text\n\na,one\nb,two,three\n"[..],
+            "rows.csv:4: this row has 3 fields",
+        ),
+        (
+            b"id,text\na,\"one\nb,two\n",
+            "rows.csv:2: a quote opens here",
+        ),
         (b"id,body\na,one\n", "rows.csv:2: no field `text`"),
         (b"id,text\na,caf\xe9\n", "line 2 is not UTF-8"),
         (b"id,text\n", "has no rows"),
-        (b"Reviews\nid,text\na,one\n", "delete any title above the header"),
+        (
+            b"Reviews\nid,text\na,one\n",
+            "delete any title above the header",
+        ),
     ] {
         let _folder = saved("rows.csv", contents);
         assert_says(
@@ -80,6 +103,12 @@ fn a_bad_row_is_an_error_with_its_file_and_line() {
 #[test]
 fn a_failure_names_its_fixture() {
     let _folder = saved("rows.csv", "id,text\nfirst,ok\nsecond,too long\n");
-    assert_says(run(suite! { for row in each(csv(file())) { str::len(row) < 5 } }), &["fixture \"second\""]);
-    assert_eq!(run(suite! { for text in texts(csv(file())) { text.len() < 5 } }).value("fixture"), Some("\"second\""));
+    assert_says(
+        run(suite! { for row in each(csv(file())) { str::len(row) < 5 } }),
+        &["fixture \"second\""],
+    );
+    assert_eq!(
+        run(suite! { for text in texts(csv(file())) { text.len() < 5 } }).value("fixture"),
+        Some("\"second\"")
+    );
 }

@@ -65,8 +65,20 @@ fn price(items: u16) -> u64 {
 }
 
 fn search(query: &str) -> Vec<usize> {
-    let documents = ["a rust book", "a rust crate", "the book", "foo bar rust", "a a"];
-    (0..documents.len()).filter(|&id| query.split_whitespace().all(|word| documents[id].contains(word))).collect()
+    let documents = [
+        "a rust book",
+        "a rust crate",
+        "the book",
+        "foo bar rust",
+        "a a",
+    ];
+    (0..documents.len())
+        .filter(|&id| {
+            query
+                .split_whitespace()
+                .all(|word| documents[id].contains(word))
+        })
+        .collect()
 }
 
 fn top(query: &str, n: usize) -> Vec<usize> {

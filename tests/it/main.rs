@@ -1,14 +1,21 @@
 //! Tests through the public macros, in one binary so that they link once.
 
 mod answers;
+mod changes;
 mod checks;
+mod claims;
 mod comparators;
+mod errors;
+mod everyday;
 mod faults;
 mod fixtures;
 mod generators;
 mod language;
+mod layers;
+mod limits;
 mod noisy;
 mod pack_uses;
 mod reports;
 mod shrinking;
+mod stateful;
 mod subjects;

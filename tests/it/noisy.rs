@@ -14,7 +14,12 @@ thread_local! {
 }
 
 fn chance(share: f64) -> bool {
-    STATE.set(STATE.get().wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407));
+    STATE.set(
+        STATE
+            .get()
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407),
+    );
     ((STATE.get() >> 11) as f64) < share * (1u64 << 53) as f64
 }
 
@@ -24,7 +29,10 @@ fn wrong_at(rate: f64, x: u32) -> u32 {
 }
 
 fn share_of_runs(suite: Vec<Relation>, counts: fn(&metamorphic::Outcome) -> bool) -> f64 {
-    (0..400).filter(|&seed| counts(&suite[0].runner().seed(seed).run())).count() as f64 / 400.0
+    (0..400)
+        .filter(|&seed| counts(&suite[0].runner().seed(seed).run()))
+        .count() as f64
+        / 400.0
 }
 
 #[test]
@@ -34,20 +42,26 @@ fn a_rate_at_the_threshold_is_seldom_decided_either_way() {
     assert!(share_of_runs(independent, |outcome| outcome.is_violated()) < 0.06);
     // Repeats of a system that is wrong on the same inputs each time add no evidence.
     let clustered = suite! { #[mt(cases = 40, repeat = 5, pass_rate = 0.8)] for x in (0..5u32).prop_map(|x| x) { wrong_at(0.0, x) != 0 } };
-    assert!(share_of_runs(clustered, |outcome| outcome.passed() || outcome.is_violated()) < 0.15);
+    assert!(
+        share_of_runs(clustered, |outcome| outcome.passed()
+            || outcome.is_violated())
+            < 0.15
+    );
 }
 
 #[test]
 fn a_rate_far_from_the_threshold_is_decided() {
     assert!(
-        share_of_runs(suite! { #[mt(cases = 100, pass_rate = 0.8)] wrong_at(0.02, x) == x }, |outcome| outcome
-            .passed())
-            > 0.99
+        share_of_runs(
+            suite! { #[mt(cases = 100, pass_rate = 0.8)] wrong_at(0.02, x) == x },
+            |outcome| outcome.passed()
+        ) > 0.99
     );
     assert!(
-        share_of_runs(suite! { #[mt(cases = 100, pass_rate = 0.8)] wrong_at(0.45, x) == x }, |outcome| outcome
-            .is_violated())
-            > 0.99
+        share_of_runs(
+            suite! { #[mt(cases = 100, pass_rate = 0.8)] wrong_at(0.45, x) == x },
+            |outcome| outcome.is_violated()
+        ) > 0.99
     );
 }
 
@@ -55,10 +69,21 @@ fn a_rate_far_from_the_threshold_is_decided() {
 fn too_few_samples_is_not_a_pass() {
     let outcome = run(suite! { #[mt(cases = 10, pass_rate = 0.95)] wrong_at(0.0, x) == x });
     assert!(!outcome.passed() && !outcome.is_violated());
-    assert_says(outcome, &["10 of 10", "72.2% to 100.0%", "too few samples", "73 independent runs"]);
+    assert_says(
+        outcome,
+        &[
+            "10 of 10",
+            "72.2% to 100.0%",
+            "too few samples",
+            "73 independent runs",
+        ],
+    );
     let tolerated = run(suite! { #[mt(warn, cases = 10, pass_rate = 0.95)] wrong_at(0.0, x) == x });
     assert!(tolerated.passed());
-    assert_says(tolerated, &["warning: relation incomplete", "too few samples"]);
+    assert_says(
+        tolerated,
+        &["warning: relation incomplete", "too few samples"],
+    );
 }
 
 #[test]
@@ -73,8 +98,12 @@ fn noise_is_told_from_the_transformation() {
         run(suite! { #[mt(cases = 50, repeat = 3, pass_rate = 0.9)] parity(x / 2) == parity(x) }),
         &["on the unchanged input in 0 of"],
     );
-    let report = run(suite! { #[mt(cases = 50, pass_rate = 0.9)] coin(x / 2) == coin(x) }).to_string();
-    assert!(report.contains("disagreed with itself") && !report.contains("input in 0 of"), "{report}");
+    let report =
+        run(suite! { #[mt(cases = 50, pass_rate = 0.9)] coin(x / 2) == coin(x) }).to_string();
+    assert!(
+        report.contains("disagreed with itself") && !report.contains("input in 0 of"),
+        "{report}"
+    );
 }
 
 #[test]
@@ -82,8 +111,18 @@ fn results_are_given_by_group() {
     fn biased(text: &str) -> bool {
         text.contains("Muslim") || text.contains("good")
     }
-    let outcome = suite! { #[mt(pass_rate = 0.95)] use packs::text::fairness(biased) }[3].runner().seed(1).run();
-    let line = |group: &str| outcome.to_string().lines().find(|line| line.contains(group)).unwrap().to_owned();
+    let outcome = suite! { #[mt(pass_rate = 0.95)] use packs::text::fairness(biased) }[3]
+        .runner()
+        .seed(1)
+        .run();
+    let line = |group: &str| {
+        outcome
+            .to_string()
+            .lines()
+            .find(|line| line.contains(group))
+            .unwrap()
+            .to_owned()
+    };
     assert!(
         outcome.is_violated()
             && line("religions: Jewish").contains("100.0%")
@@ -95,8 +134,13 @@ fn results_are_given_by_group() {
 fn max_calls_holds_through_shrinking_and_running_out_is_no_pass() {
     let outcome = run(suite! { #[mt(max_calls = 25)] wrong_at(0.0, x / 2) <= wrong_at(0.0, x) });
     assert!(!outcome.passed() && CALLS.replace(0) == 25);
-    assert_says(outcome, &["relation incomplete", "`max_calls = 25` ran out"]);
-    let outcome = run(suite! { #[mt(max_calls = 12)] for x in 1_000_000..u32::MAX { wrong_at(0.0, x) < 1_234_567 } });
+    assert_says(
+        outcome,
+        &["relation incomplete", "`max_calls = 25` ran out"],
+    );
+    let outcome = run(
+        suite! { #[mt(max_calls = 12)] for x in 1_000_000..u32::MAX { wrong_at(0.0, x) < 1_234_567 } },
+    );
     assert!(outcome.is_violated() && CALLS.get() <= 12);
     assert_says(outcome, &["stopped by `max_calls`"]);
 }
@@ -133,5 +177,12 @@ fn a_shared_system_is_set_up_once_and_a_stub_is_labelled() {
         suite! { #[mt(system(model = "tiny", temperature = 0.5))] for model in shared(Model::load()), x: u32 { model.ask(x / 2) <= model.ask(x) } },
     );
     assert_eq!(CALLS.get(), 1);
-    assert_says(outcome, &["relation held", "answers were stubbed", "system: model = tiny, temperature = 0.5"]);
+    assert_says(
+        outcome,
+        &[
+            "relation held",
+            "answers were stubbed",
+            "system: model = tiny, temperature = 0.5",
+        ],
+    );
 }

@@ -41,7 +41,9 @@ metamorphic! {
 #[test]
 fn a_use_gives_each_relation_that_is_not_skipped() {
     let names = Vec::from_iter(
-        suite! { #[mt(skip(inner_idempotent))] use stable(sort, 7) }.iter().map(|relation| relation.name()),
+        suite! { #[mt(skip(inner_idempotent))] use stable(sort, 7) }
+            .iter()
+            .map(|relation| relation.name()),
     );
     assert_eq!(
         names,
@@ -57,18 +59,26 @@ fn a_use_gives_each_relation_that_is_not_skipped() {
 
 #[test]
 fn a_failure_names_the_pack_and_points_at_the_use() {
-    let (relations, line) = (suite! { use packs::sequence::sorting(one_pass) }, line!());
+    let relations = suite! { use packs::sequence::sorting(one_pass) };
+    let line = line!();
     let place = format!("at tests/it/pack_uses.rs:{line},");
     assert_says(
         relations[0].runner().seed(1).run(),
-        &[&place, "`ignores_order` of the pack `packs::sequence::sorting`", "Applies where equal"],
+        &[
+            &place,
+            "`ignores_order` of the pack `packs::sequence::sorting`",
+            "Applies where equal",
+        ],
     );
 }
 
 #[test]
 fn a_replaced_generator_reaches_an_inner_pack() {
     let relations = suite! { use stable(one_pass, 7, x in vec(5..9, 0..9)) };
-    assert_eq!(relations[1].runner().seed(1).run().value("x"), Some("[5, 6, 6]"));
+    assert_eq!(
+        relations[1].runner().seed(1).run().value("x"),
+        Some("[5, 6, 6]")
+    );
 }
 
 #[test]

@@ -16,7 +16,11 @@ fn snapshot(outcome: &Outcome) -> String {
             .replace("step\n", "steps\n"),
         false => line.to_owned(),
     };
-    outcome.to_string().split_inclusive('\n').map(masked).collect()
+    outcome
+        .to_string()
+        .split_inclusive('\n')
+        .map(masked)
+        .collect()
 }
 
 #[test]
@@ -30,7 +34,10 @@ relation violated: sort(reverse(x)) == sort(x)
   sort(reverse(x))  = [-1, 0, 0]
   sort(x)           = [0, -1, 0]
 ";
-    assert_eq!(snapshot(&run(suite! { sort(reverse(x)) == sort(x) })), expected);
+    assert_eq!(
+        snapshot(&run(suite! { sort(reverse(x)) == sort(x) })),
+        expected
+    );
 }
 
 #[test]
@@ -64,7 +71,11 @@ fn long_values_are_cut_and_get_a_diff() {
     let report = run(suite! { filled(n) == filled(0) }).to_string();
     assert_says(
         &report,
-        &["bytes cut", "- …7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 1, 7,", "+ …7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 0, 7,"],
+        &[
+            "bytes cut",
+            "- …7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 1, 7,",
+            "+ …7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 0, 7,",
+        ],
     );
     assert!(report.len() < 1_000, "{report}");
 }
@@ -76,7 +87,12 @@ fn a_value_without_debug_shows_its_type() {
     fn secret(x: bool) -> Secret {
         Secret(x)
     }
-    assert!(run(suite! { secret(x) == secret(true) }).value("secret(x)").unwrap().ends_with("::Secret>"));
+    assert!(
+        run(suite! { secret(x) == secret(true) })
+            .value("secret(x)")
+            .unwrap()
+            .ends_with("::Secret>")
+    );
 }
 
 #[test]
@@ -106,7 +122,10 @@ metamorphic! {
 #[test]
 fn the_registry_describes_each_relation() {
     let all = metamorphic::relations();
-    let [relation] = Vec::from_iter(all.iter().filter(|relation| relation.path().contains("::reports::")))[..] else {
+    let [relation] = Vec::from_iter(
+        all.iter()
+            .filter(|relation| relation.path().contains("::reports::")),
+    )[..] else {
         panic!("expected one")
     };
     assert_eq!(
@@ -117,8 +136,17 @@ fn the_registry_describes_each_relation() {
         (relation.file(), relation.options(), relation.pack()),
         ("tests/it/reports.rs", &[("cases", "30")][..], None)
     );
-    assert!(include_str!("reports.rs").lines().nth(relation.line() as usize - 1).unwrap().contains("registered:"));
+    assert!(
+        include_str!("reports.rs")
+            .lines()
+            .nth(relation.line() as usize - 1)
+            .unwrap()
+            .contains("registered:")
+    );
     assert_eq!(relation.runner().run().held(), 30);
-    let from_pack = all.iter().find(|relation| relation.path() == "it::language::small::ascends").unwrap();
+    let from_pack = all
+        .iter()
+        .find(|relation| relation.path() == "it::language::small::ascends")
+        .unwrap();
     assert_eq!(from_pack.pack(), Some("packs::sequence::sorting"));
 }

@@ -10,14 +10,25 @@ use crate::subjects::{assert_says, one_pass, one_way, run};
 fn always_ends_at(suite: Vec<Relation>, expected: &[(&str, &str)]) {
     for seed in 0..20 {
         let outcome = suite[0].runner().seed(seed).cases(5_000).run();
-        assert!(expected.iter().all(|&(name, value)| outcome.value(name) == Some(value)), "seed {seed}: {outcome}");
+        assert!(
+            expected
+                .iter()
+                .all(|&(name, value)| outcome.value(name) == Some(value)),
+            "seed {seed}: {outcome}"
+        );
     }
 }
 
 #[test]
 fn inputs_shrink_with_what_was_drawn() {
-    always_ends_at(suite! { one_pass(shuffle(x)) == one_pass(x) }, &[("x", "[0, 0, -1]")]);
-    always_ends_at(suite! { one_pass(xs) == one_pass(reverse(xs)) }, &[("xs", "[0, 0, -1]")]);
+    always_ends_at(
+        suite! { one_pass(shuffle(x)) == one_pass(x) },
+        &[("x", "[0, 0, -1]")],
+    );
+    always_ends_at(
+        suite! { one_pass(xs) == one_pass(reverse(xs)) },
+        &[("xs", "[0, 0, -1]")],
+    );
     always_ends_at(
         suite! { for x: u8 { u32::from(x) + draw(0..1000u32) < 700 } },
         &[("x", "0"), ("draw(0..1000u32)", "700")],
@@ -26,13 +37,20 @@ fn inputs_shrink_with_what_was_drawn() {
 
 #[test]
 fn graphs_shrink_with_their_nodes() {
-    let smallest = [("g", "Graph(2 nodes; 0-1:0)"), ("a", "Node(0)"), ("z", "Node(1)")];
+    let smallest = [
+        ("g", "Graph(2 nodes; 0-1:0)"),
+        ("a", "Node(0)"),
+        ("z", "Node(1)"),
+    ];
     always_ends_at(suite! { one_way(g, a, z) == one_way(g, z, a) }, &smallest);
 }
 
 #[test]
 fn equal_and_dependent_inputs_shrink_together() {
-    always_ends_at(suite! { for a: i64, b: i64 { a != b || a < 100 } }, &[("a", "100"), ("b", "100")]);
+    always_ends_at(
+        suite! { for a: i64, b: i64 { a != b || a < 100 } },
+        &[("a", "100"), ("b", "100")],
+    );
     always_ends_at(
         suite! { for a: String, b: String { a != b || a.chars().count() < 2 } },
         &[("a", "\"aa\""), ("b", "\"aa\"")],
@@ -46,8 +64,14 @@ fn equal_and_dependent_inputs_shrink_together() {
 #[test]
 fn floats_text_and_foreign_strategies_shrink() {
     always_ends_at(suite! { for x: f64 { x < 1000.0 } }, &[("x", "1000.0")]);
-    always_ends_at(suite! { for s: String { !s.contains('\n') } }, &[("s", "\"\\n\"")]);
-    always_ends_at(suite! { for x in (0..10_000).prop_map(|x: i32| 2 * x) { x < 777 } }, &[("x", "778")]);
+    always_ends_at(
+        suite! { for s: String { !s.contains('\n') } },
+        &[("s", "\"\\n\"")],
+    );
+    always_ends_at(
+        suite! { for x in (0..10_000).prop_map(|x: i32| 2 * x) { x < 777 } },
+        &[("x", "778")],
+    );
 }
 
 #[test]
@@ -57,9 +81,18 @@ fn shrinking_stays_on_the_same_failure() {
         x < 500_000
     }
     let suite = suite! { for x in 0..1_000_000 { two_faults(x) } };
-    let values = Vec::from_iter((0..20).map(|seed| suite[0].runner().seed(seed).run().value("x").unwrap().to_owned()));
+    let values = Vec::from_iter((0..20).map(|seed| {
+        suite[0]
+            .runner()
+            .seed(seed)
+            .run()
+            .value("x")
+            .unwrap()
+            .to_owned()
+    }));
     assert!(
-        values.iter().all(|x| x == "0" || x == "500000") && values.iter().filter(|x| *x == "500000").count() > 10,
+        values.iter().all(|x| x == "0" || x == "500000")
+            && values.iter().filter(|x| *x == "500000").count() > 10,
         "{values:?}"
     );
 }
@@ -81,8 +114,15 @@ fn a_chain_shrinks_to_the_guilty_step() {
     fn mixed(xs: Vec<i32>) -> Vec<i32> {
         chain(
             xs,
-            &[("reverse", reverse), ("shuffle", shuffle), ("drop the first", |xs| xs.into_iter().skip(1).collect())],
+            &[
+                ("reverse", reverse),
+                ("shuffle", shuffle),
+                ("drop the first", |xs| xs.into_iter().skip(1).collect()),
+            ],
         )
     }
-    always_ends_at(suite! { mixed(x).len() == x.len() }, &[("x", "[0]"), ("step 1: drop the first", "[]")]);
+    always_ends_at(
+        suite! { mixed(x).len() == x.len() },
+        &[("x", "[0]"), ("step 1: drop the first", "[]")],
+    );
 }

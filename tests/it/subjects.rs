@@ -22,11 +22,15 @@ pub fn one_pass(mut xs: Vec<i32>) -> Vec<i32> {
 }
 
 pub fn distances<K: Kind>(g: &GraphOf<K>, from: Node) -> Vec<Option<u64>> {
-    let (mut best, mut queue) = (vec![None; g.node_count()], BinaryHeap::from([Reverse((0, from))]));
+    let mut best = vec![None; g.node_count()];
+    let mut queue = BinaryHeap::from([Reverse((0, from))]);
     while let Some(Reverse((length, node))) = queue.pop() {
         if best[node.index()].is_none() {
             best[node.index()] = Some(length);
-            queue.extend(g.neighbors(node).map(|(next, weight)| Reverse((length + u64::from(weight), next))));
+            queue.extend(
+                g.neighbors(node)
+                    .map(|(next, weight)| Reverse((length + u64::from(weight), next))),
+            );
         }
     }
     best
@@ -38,8 +42,10 @@ pub fn dist(g: &Graph, a: Node, z: Node) -> Option<u64> {
 
 /// Follows each edge only in the direction that it is stored in.
 pub fn one_way(g: &Graph, a: Node, z: Node) -> Option<u64> {
-    let directed =
-        metamorphic::graph::DiGraph::new(g.node_count(), g.edges().map(|(a, b, w)| (a.index(), b.index(), w)));
+    let directed = metamorphic::graph::DiGraph::new(
+        g.node_count(),
+        g.edges().map(|(a, b, w)| (a.index(), b.index(), w)),
+    );
     distances(&directed, a)[z.index()]
 }
 
@@ -54,5 +60,29 @@ pub fn assert_says(text: impl ToString, wanted: &[&str]) {
     let text = text.to_string();
     for part in wanted {
         assert!(text.contains(part), "expected {part:?} in:\n{text}");
+    }
+}
+
+/// Every relation of the suite must find a violation, and not by a panic.
+#[track_caller]
+pub fn all_violated(suite: Vec<Relation>) {
+    for relation in suite {
+        let outcome = relation.runner().seed(1).run();
+        assert!(
+            outcome.is_violated() && !outcome.to_string().contains("panicked"),
+            "{outcome}"
+        );
+    }
+}
+
+/// Every relation of the suite must pass with no warning.
+#[track_caller]
+pub fn all_hold(suite: Vec<Relation>) {
+    for relation in suite {
+        let outcome = relation.runner().seed(1).run();
+        assert!(
+            outcome.passed() && outcome.warnings().is_empty(),
+            "{outcome}"
+        );
     }
 }

@@ -2,16 +2,30 @@ use metamorphic::audio::{Audio, beeps};
 use metamorphic::prelude::*;
 
 fn bursts_above(audio: &Audio, threshold: f32) -> usize {
-    let loud = Vec::from_iter((0..audio.samples().len()).filter(|&at| audio.samples()[at].abs() > threshold));
+    let loud = Vec::from_iter(
+        (0..audio.samples().len()).filter(|&at| audio.samples()[at].abs() > threshold),
+    );
     loud.chunk_by(|a, b| b - a < 40).count()
 }
 
 fn bursts(audio: &Audio) -> usize {
-    bursts_above(audio, audio.samples().iter().fold(0.0, |peak, sample| sample.abs().max(peak)) / 2.0)
+    bursts_above(
+        audio,
+        audio
+            .samples()
+            .iter()
+            .fold(0.0, |peak, sample| sample.abs().max(peak))
+            / 2.0,
+    )
 }
 
 fn zero_crossings(audio: &Audio) -> usize {
-    audio.samples().windows(2).filter(|pair| pair[0] * pair[1] < 0.0).count() / 30
+    audio
+        .samples()
+        .windows(2)
+        .filter(|pair| pair[0] * pair[1] < 0.0)
+        .count()
+        / 30
 }
 
 fn by_length(audio: &Audio) -> usize {

@@ -7,7 +7,10 @@ use std::path::Path;
 /// Each pack in the source: its path, its doc comment and its header.
 fn declared() -> BTreeMap<String, (String, String)> {
     let mut packs = BTreeMap::new();
-    for domain in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("mt-std-relations/src")).unwrap().flatten() {
+    for domain in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("mt-std-relations/src"))
+        .unwrap()
+        .flatten()
+    {
         let mut docs = Vec::new();
         let source = fs::read_to_string(domain.path().join("packs.rs")).unwrap_or_default();
         for line in source.lines().skip_while(|line| !line.contains("pack! {")) {
@@ -15,7 +18,13 @@ fn declared() -> BTreeMap<String, (String, String)> {
             if let Some(header) = line.strip_prefix("    pub ") {
                 let name = header.split(['<', '(']).next().unwrap();
                 let path = format!("{}::{name}", domain.file_name().display());
-                packs.insert(path, (std::mem::take(&mut docs).join(" "), header.trim_end_matches(" {").to_owned()));
+                packs.insert(
+                    path,
+                    (
+                        std::mem::take(&mut docs).join(" "),
+                        header.trim_end_matches(" {").to_owned(),
+                    ),
+                );
             }
         }
     }
@@ -46,7 +55,10 @@ fn the_catalogue_is_current() {
         }
         last_domain = domain;
         page += &format!("\n### `{path}`\n\n`{header}`\n\n{docs}\n\n");
-        for relation in relations.iter().filter(|relation| crate::pack_of(relation) == path) {
+        for relation in relations
+            .iter()
+            .filter(|relation| crate::pack_of(relation) == path)
+        {
             page += &format!(
                 "- **{}**: `{}`. {}\n",
                 relation.name(),
@@ -59,5 +71,8 @@ fn the_catalogue_is_current() {
     if std::env::var_os("UPDATE").is_some() {
         fs::write(&file, &page).unwrap();
     }
-    assert!(fs::read_to_string(file).unwrap() == page, "docs/packs.md is out of date; run this test with UPDATE=1");
+    assert!(
+        fs::read_to_string(file).unwrap() == page,
+        "docs/packs.md is out of date; run this test with UPDATE=1"
+    );
 }

@@ -1,13 +1,22 @@
 use metamorphic::extraction::Fields;
 
-const LABELS: [(&str, &str); 4] =
-    [("number", "Invoice number: "), ("supplier_id", "Supplier ID: "), ("date", "Date: "), ("total", "Total: ")];
+const LABELS: [(&str, &str); 4] = [
+    ("number", "Invoice number: "),
+    ("supplier_id", "Supplier ID: "),
+    ("date", "Date: "),
+    ("total", "Total: "),
+];
 
 fn by_label(text: &str) -> Fields {
     LABELS
         .iter()
         .filter_map(|(name, label)| {
-            Some((name.to_string(), text.lines().find_map(|line| line.strip_prefix(label))?.into()))
+            Some((
+                name.to_string(),
+                text.lines()
+                    .find_map(|line| line.strip_prefix(label))?
+                    .into(),
+            ))
         })
         .collect()
 }
@@ -22,7 +31,10 @@ fn by_line_number(text: &str) -> Fields {
 
 fn last_total(text: &str) -> Fields {
     let mut fields = by_label(text);
-    fields.insert("total".into(), text.rsplit("Total: ").next().unwrap().into());
+    fields.insert(
+        "total".into(),
+        text.rsplit("Total: ").next().unwrap().into(),
+    );
     fields
 }
 

@@ -20,7 +20,11 @@ fn by_difference(a: i8, b: i8) -> Ordering {
 }
 
 fn never_ties(a: i8, b: i8) -> Ordering {
-    if a < b { Ordering::Less } else { Ordering::Greater }
+    if a < b {
+        Ordering::Less
+    } else {
+        Ordering::Greater
+    }
 }
 
 /// Its `Eq`, `PartialOrd`, `Ord` and `Hash` were each written with another idea in mind.
@@ -45,7 +49,10 @@ impl Ord for Muddled {
     }
 }
 
-#[expect(clippy::non_canonical_partial_ord_impl, reason = "this is the fault to find")]
+#[expect(
+    clippy::non_canonical_partial_ord_impl,
+    reason = "this is the fault to find"
+)]
 impl PartialOrd for Muddled {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         self.0.partial_cmp(&other.0)

@@ -11,7 +11,8 @@ fn nearest(train: &[Example], test: &[Point], features: usize, radius: f64) -> V
             .iter()
             .map(|(own, class)| (distance(&own[..features], point), *class))
             .filter(|(distance, _)| *distance < radius);
-        near.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, class)| class)
+        near.min_by(|a, b| a.0.total_cmp(&b.0))
+            .map_or(0, |(_, class)| class)
     };
     test.iter().map(class).collect()
 }
@@ -21,22 +22,39 @@ fn farthest_first(points: &[Point], count: usize, features: usize) -> Vec<usize>
     let mut centres = vec![(points[0].clone(), 0)];
     for class in 1..count {
         let gap = |point: &Point| {
-            centres.iter().map(|(centre, _)| distance(&centre[..features], point)).fold(f64::MAX, f64::min)
+            centres
+                .iter()
+                .map(|(centre, _)| distance(&centre[..features], point))
+                .fold(f64::MAX, f64::min)
         };
-        centres.push((points.iter().max_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap().clone(), class));
+        centres.push((
+            points
+                .iter()
+                .max_by(|a, b| gap(a).total_cmp(&gap(b)))
+                .unwrap()
+                .clone(),
+            class,
+        ));
     }
     nearest(&centres, points, features, f64::MAX)
 }
 
 fn rounded(points: &[Point]) -> Vec<Point> {
-    points.iter().map(|point| point.iter().map(|part| part.trunc().min(100.0)).collect()).collect()
+    points
+        .iter()
+        .map(|point| point.iter().map(|part| part.trunc().min(100.0)).collect())
+        .collect()
 }
 
 fn unseen(ratings: &[Rating], user: u32) -> Vec<u32> {
     ratings
         .iter()
         .map(|rating| rating.1)
-        .filter(|item| !ratings.iter().any(|rating| (rating.0, rating.1) == (user, *item)))
+        .filter(|item| {
+            !ratings
+                .iter()
+                .any(|rating| (rating.0, rating.1) == (user, *item))
+        })
         .collect()
 }
 

@@ -51,19 +51,25 @@ fn wrong() -> Vec<Relation> {
 /// Such as `sequence::sorting`.
 fn pack_of(relation: &Relation) -> String {
     let path = relation.pack().unwrap().replace(' ', "");
-    path.trim_start_matches("metamorphic::packs::").split("::<").next().unwrap().to_owned()
+    path.trim_start_matches("metamorphic::packs::")
+        .split("::<")
+        .next()
+        .unwrap()
+        .to_owned()
 }
 
 #[test]
 fn every_relation_says_when_it_applies_and_catches_a_wrong_implementation() {
-    let (wrong, mut faults) = (wrong(), Vec::new());
+    let wrong = wrong();
+    let mut faults = Vec::new();
     for relation in metamorphic::relations() {
         let name = format!("{}::{}", pack_of(relation), relation.name());
         if !relation.docs().starts_with("Applies") {
             faults.push(format!("{name} does not say when it applies"));
         }
-        let mut twins =
-            wrong.iter().filter(|twin| twin.name() == relation.name() && pack_of(twin) == pack_of(relation));
+        let mut twins = wrong
+            .iter()
+            .filter(|twin| twin.name() == relation.name() && pack_of(twin) == pack_of(relation));
         let is_caught = |twin: &Relation| {
             let outcome = twin.runner().seed(1).run();
             outcome.is_violated() && !outcome.to_string().contains("panicked")
@@ -78,20 +84,39 @@ fn every_relation_says_when_it_applies_and_catches_a_wrong_implementation() {
 
 fn alarms(seeds: std::ops::Range<u64>, cases: u64) -> BTreeSet<String> {
     let first_alarm = |relation: &&Relation| {
-        seeds.clone().map(|seed| relation.runner().seed(seed).cases(cases).run()).find(|outcome| !outcome.passed())
+        seeds
+            .clone()
+            .map(|seed| relation.runner().seed(seed).cases(cases).run())
+            .find(|outcome| !outcome.passed())
     };
     let relations = metamorphic::relations();
     std::thread::scope(|scope| {
         let halves = [0, 1].map(|half| {
-            let (relations, first_alarm) = (&relations, &first_alarm);
+            let relations = &relations;
+            let first_alarm = &first_alarm;
             scope.spawn(move || {
                 Vec::from_iter(
-                    relations.iter().skip(half).step_by(2).filter_map(first_alarm).map(|outcome| outcome.to_string()),
+                    relations
+                        .iter()
+                        .skip(half)
+                        .step_by(2)
+                        .filter_map(first_alarm)
+                        .map(|outcome| outcome.to_string()),
                 )
             })
         });
-        halves.into_iter().flat_map(|half| half.join().unwrap()).collect()
+        halves
+            .into_iter()
+            .flat_map(|half| half.join().unwrap())
+            .collect()
     })
+}
+
+#[test]
+#[ignore = "slow"]
+fn no_false_alarm_in_ten_runs() {
+    let alarms = alarms(1..11, 256);
+    assert!(alarms.is_empty(), "{}", String::from_iter(alarms));
 }
 
 #[test]

@@ -39,11 +39,14 @@ fn largest_from_zero(xs: &[f64]) -> f64 {
 }
 
 fn product(a: &Matrix, b: &Matrix) -> Matrix {
-    Matrix::from_fn(a.rows(), b.columns(), |i, j| (0..a.columns()).map(|k| a[(i, k)] * b[(k, j)]).sum())
+    Matrix::from_fn(a.rows(), b.columns(), |i, j| {
+        (0..a.columns()).map(|k| a[(i, k)] * b[(k, j)]).sum()
+    })
 }
 
 fn accumulator_not_reset(a: &Matrix, b: &Matrix) -> Matrix {
-    let (right, mut total) = (product(a, b), 0.0);
+    let right = product(a, b);
+    let mut total = 0.0;
     Matrix::from_fn(a.rows(), b.columns(), |i, j| {
         total += right[(i, j)];
         total
@@ -58,7 +61,10 @@ fn whole_number_product(a: &Matrix, b: &Matrix) -> Matrix {
 fn convolve(signal: &[f64], kernel: &[f64], wraps_at: usize) -> Vec<f64> {
     let mut out = vec![0.0; signal.len() + kernel.len() - 1];
     for (i, x) in signal.iter().enumerate() {
-        kernel.iter().enumerate().for_each(|(j, k)| out[(i + j) % wraps_at] += x * k);
+        kernel
+            .iter()
+            .enumerate()
+            .for_each(|(j, k)| out[(i + j) % wraps_at] += x * k);
     }
     out
 }

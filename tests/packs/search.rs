@@ -15,11 +15,18 @@ fn backwards((rows, _): &mut Request) {
 }
 
 fn keeping((rows, limit): Request, remainder: u8) -> Request {
-    (rows.into_iter().filter(|row| row % 2 == remainder).collect(), limit)
+    (
+        rows.into_iter()
+            .filter(|row| row % 2 == remainder)
+            .collect(),
+        limit,
+    )
 }
 
 fn or_zero(request: &Request) -> Vec<u8> {
-    Some(below(request)).filter(|rows| !rows.is_empty()).unwrap_or(vec![0])
+    Some(below(request))
+        .filter(|rows| !rows.is_empty())
+        .unwrap_or(vec![0])
 }
 
 fn with_hidden_row((rows, limit): &mut Request) {
@@ -35,7 +42,11 @@ fn doubled((rows, _): &mut Request) {
 }
 
 fn ids(corpus: &[Document], matches: impl Fn(&Document) -> bool) -> Vec<u64> {
-    corpus.iter().filter(|document| matches(document)).map(|document| document.id).collect()
+    corpus
+        .iter()
+        .filter(|document| matches(document))
+        .map(|document| document.id)
+        .collect()
 }
 
 fn has(document: &Document, word: &str) -> bool {
@@ -43,7 +54,9 @@ fn has(document: &Document, word: &str) -> bool {
 }
 
 fn search(corpus: &[Document], query: &str) -> Vec<u64> {
-    ids(corpus, |document| query.split(' ').all(|word| has(document, word)))
+    ids(corpus, |document| {
+        query.split(' ').all(|word| has(document, word))
+    })
 }
 
 fn last_word_only(corpus: &[Document], query: &str) -> Vec<u64> {
@@ -68,7 +81,11 @@ fn boolean(corpus: &[Document], query: &Query) -> Vec<u64> {
 }
 
 fn between(corpus: &[Document], low: i64, high: i64) -> Vec<u64> {
-    ids(corpus, |document| document.price.is_some_and(|price| (low..high).contains(&price)))
+    ids(corpus, |document| {
+        document
+            .price
+            .is_some_and(|price| (low..high).contains(&price))
+    })
 }
 
 fn page(rows: Vec<u64>, offset: usize, limit: usize) -> Vec<u64> {
@@ -76,7 +93,11 @@ fn page(rows: Vec<u64>, offset: usize, limit: usize) -> Vec<u64> {
 }
 
 fn by_price(mut corpus: Vec<Document>, query: &str, descending: bool) -> Vec<u64> {
-    corpus.sort_by_key(|document| document.price.map(|price| if descending { -price } else { price }));
+    corpus.sort_by_key(|document| {
+        document
+            .price
+            .map(|price| if descending { -price } else { price })
+    });
     search(&corpus, query)
 }
 
@@ -95,7 +116,9 @@ fn truth(predicate: &Predicate, price: Option<i64>, two_valued: bool) -> Option<
 }
 
 fn select(corpus: &[Document], predicate: &Predicate, two_valued: bool) -> Vec<u64> {
-    ids(corpus, |document| truth(predicate, document.price, two_valued) == Some(true))
+    ids(corpus, |document| {
+        truth(predicate, document.price, two_valued) == Some(true)
+    })
 }
 
 proofs! { search:

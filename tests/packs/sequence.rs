@@ -32,7 +32,12 @@ fn drops_pairs(xs: &mut Vec<i32>) {
 }
 
 fn only_singles(xs: &[i32]) -> Vec<i32> {
-    sorted(xs.iter().copied().filter(|x| xs.iter().filter(|y| *y == x).count() == 1).collect())
+    sorted(
+        xs.iter()
+            .copied()
+            .filter(|x| xs.iter().filter(|y| *y == x).count() == 1)
+            .collect(),
+    )
 }
 
 fn evens(xs: &mut Vec<i32>) {

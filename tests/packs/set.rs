@@ -20,7 +20,10 @@ fn either(a: &HashSet<String>, b: &HashSet<String>) -> HashSet<String> {
 
 /// A merge loop that stops when the first set runs out.
 fn forgets_the_tail(a: &Set, b: &Set) -> Set {
-    union(a, b).into_iter().filter(|x| a.last().is_some_and(|last| x <= last)).collect()
+    union(a, b)
+        .into_iter()
+        .filter(|x| a.last().is_some_and(|last| x <= last))
+        .collect()
 }
 
 fn skips_the_first(a: &Set) -> Set {
@@ -33,7 +36,9 @@ fn collect(items: Vec<u8>) -> BTreeSet<u8> {
 
 /// A table that drops what was in a slot before.
 fn overwriting<T>(items: Vec<T>, key: fn(&T) -> u8) -> Vec<T> {
-    BTreeMap::from_iter(items.into_iter().map(|item| (key(&item) % 2, item))).into_values().collect()
+    BTreeMap::from_iter(items.into_iter().map(|item| (key(&item) % 2, item)))
+        .into_values()
+        .collect()
 }
 
 fn table(entries: Vec<(u8, i32)>) -> BTreeMap<u8, i32> {

@@ -2,9 +2,16 @@ use metamorphic::answers::tokens;
 
 /// Knows a word by its first letter and the set of the others, so it reads through typos.
 fn has(text: &str, words: &str) -> bool {
-    let key =
-        |word: &str| (word.chars().next(), word.len(), word.bytes().map(|byte| u64::from(byte).pow(3)).sum::<u64>());
-    tokens(text).iter().any(|token| words.split(' ').any(|word| key(word) == key(token)))
+    let key = |word: &str| {
+        (
+            word.chars().next(),
+            word.len(),
+            word.bytes().map(|byte| u64::from(byte).pow(3)).sum::<u64>(),
+        )
+    };
+    tokens(text)
+        .iter()
+        .any(|token| words.split(' ').any(|word| key(word) == key(token)))
 }
 
 fn is_positive(text: &str) -> bool {
@@ -23,11 +30,15 @@ fn diluted(text: &str) -> f64 {
 
 /// Stands for a model that has memorised its training texts.
 fn memorised(text: &str) -> u64 {
-    text.bytes().fold(0, |hash, byte| (hash * 31 + u64::from(byte)) % 1_000_003) % 3
+    text.bytes()
+        .fold(0, |hash, byte| (hash * 31 + u64::from(byte)) % 1_000_003)
+        % 3
 }
 
 fn knows(options: Vec<String>) -> Option<String> {
-    options.into_iter().find(|option| has(option, "apple horse green"))
+    options
+        .into_iter()
+        .find(|option| has(option, "apple horse green"))
 }
 
 proofs! { text:

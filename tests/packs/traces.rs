@@ -2,7 +2,9 @@
 type Event = (u8, bool);
 
 fn in_order(keys: &[u8]) -> Vec<Event> {
-    keys.iter().flat_map(|&key| [(key, false), (key, true)]).collect()
+    keys.iter()
+        .flat_map(|&key| [(key, false), (key, true)])
+        .collect()
 }
 
 /// Whatever comes first ends before it starts, and the last write is lost.
@@ -17,7 +19,10 @@ fn causes(cause: Event, effect: Event) -> bool {
 }
 
 fn once_each(keys: &[u8], memory: usize) -> Vec<u8> {
-    (0..keys.len()).filter(|&at| !keys[at.saturating_sub(memory)..at].contains(&keys[at])).map(|at| keys[at]).collect()
+    (0..keys.len())
+        .filter(|&at| !keys[at.saturating_sub(memory)..at].contains(&keys[at]))
+        .map(|at| keys[at])
+        .collect()
 }
 
 fn rescans(keys: &[u8]) -> Vec<u8> {

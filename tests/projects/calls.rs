@@ -9,7 +9,11 @@ const SAMPLE: &str = include_str!("samples/calls-1.jsonl");
 const REPLAY: [(&str, &str); 2] = [("METAMORPHIC_CALLS", "replay"), ("OFFLINE", "1")];
 
 fn run(failing: &Failing, variables: &[(&str, &str)]) -> Run {
-    Run::of(failing.command("recorded", variables).current_dir(failing.0.path()))
+    Run::of(
+        failing
+            .command("recorded", variables)
+            .current_dir(failing.0.path()),
+    )
 }
 
 fn replay(recording: &str) -> Run {
@@ -22,22 +26,32 @@ fn replay(recording: &str) -> Run {
 #[test]
 fn a_recorded_run_replays_offline_and_says_so() {
     let failing = Failing::new();
-    assert!(!run(&failing, &[]).expect(true, &[]).text.contains("replayed"));
+    assert!(
+        !run(&failing, &[])
+            .expect(true, &[])
+            .text
+            .contains("replayed")
+    );
     run(&failing, &REPLAY).expect(false, &["make it with METAMORPHIC_CALLS=record"]);
     run(&failing, &[("METAMORPHIC_CALLS", "record")]).expect(true, &[]);
     run(&failing, &REPLAY).expect(true, &["answers were replayed from calls/halves.jsonl"]);
-    run(&failing, &[("METAMORPHIC_CALLS", "tape")]).expect(false, &["must be record, replay or live"]);
+    run(&failing, &[("METAMORPHIC_CALLS", "tape")])
+        .expect(false, &["must be record, replay or live"]);
 }
 
 #[test]
 fn format_1_still_opens_however_it_was_saved() {
     replay(&format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n\r\n"))).expect(true, &["2 held"]);
-    replay(&SAMPLE.replace("\"answer\":0", "\"answer\":9")).expect(false, &["relation violated", "= 9"]);
+    replay(&SAMPLE.replace("\"answer\":0", "\"answer\":9"))
+        .expect(false, &["relation violated", "= 9"]);
 }
 
 #[test]
 fn a_damaged_recording_is_an_error_with_its_line() {
-    replay(&SAMPLE[..SAMPLE.len() - 5]).expect(false, &["halves.jsonl:4: this is not a recorded call"]);
-    replay(&SAMPLE.replace("\"format\":1", "\"format\":2")).expect(false, &["halves.jsonl:1: format 2 is newer"]);
-    replay(&SAMPLE.replace("\"request\":5", "\"request\":6")).expect(false, &["has no answer to 5"]);
+    replay(&SAMPLE[..SAMPLE.len() - 5])
+        .expect(false, &["halves.jsonl:4: this is not a recorded call"]);
+    replay(&SAMPLE.replace("\"format\":1", "\"format\":2"))
+        .expect(false, &["halves.jsonl:1: format 2 is newer"]);
+    replay(&SAMPLE.replace("\"request\":5", "\"request\":6"))
+        .expect(false, &["has no answer to 5"]);
 }

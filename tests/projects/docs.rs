@@ -7,28 +7,55 @@ use crate::project::{Project, ROOT, by_path};
 
 #[test]
 fn every_example_runs() {
-    let pages = fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let (mut source, mut failing) = (String::from("#![cfg(test)]\n#![deny(warnings)]\n"), Vec::new());
+    let pages = fs::read_dir(Path::new(ROOT).join("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let mut source = String::from("#![cfg(test)]\n#![deny(warnings)]\n");
+    let mut failing = Vec::new();
     for page in pages
         .chain([Path::new(ROOT).join("README.md")])
         .filter(|page| page.extension().is_some_and(|extension| extension == "md"))
     {
-        for (number, block) in fs::read_to_string(&page).unwrap().split("```rust").skip(1).enumerate() {
+        for (number, block) in fs::read_to_string(&page)
+            .unwrap()
+            .split("```rust")
+            .skip(1)
+            .enumerate()
+        {
             let (tag, code) = block.split("```").next().unwrap().split_once('\n').unwrap();
-            let module =
-                format!("{}_{number}", page.file_stem().unwrap().to_str().unwrap().to_lowercase().replace('-', "_"));
-            assert!(code.contains("metamorphic!") || code.contains("#[test]"), "the example {module} runs nothing");
+            let module = format!(
+                "{}_{number}",
+                page.file_stem()
+                    .unwrap()
+                    .to_str()
+                    .unwrap()
+                    .to_lowercase()
+                    .replace('-', "_")
+            );
+            assert!(
+                code.contains("metamorphic!") || code.contains("#[test]"),
+                "the example {module} runs nothing"
+            );
             source += &format!("mod {module} {{\n{code}}}\n");
             failing.extend((tag == ",should_panic").then_some(module));
         }
     }
     let project = Project::new("manual", "2024", &by_path(), &source);
-    project.write("fixtures/reviews.csv", "id,text\nr1,A good film.\nr2,A bad film.\nr3,\"Good, very good.\"\n");
+    project.write(
+        "fixtures/reviews.csv",
+        "id,text\nr1,A good film.\nr2,A bad film.\nr3,\"Good, very good.\"\n",
+    );
     let skips = String::from_iter(failing.iter().map(|module| format!(" --skip {module}::")));
     assert!(
-        !project.cargo(&format!("test --lib -- --include-ignored{skips}")).expect(true, &[]).text.contains("warning")
+        !project
+            .cargo(&format!("test --lib -- --include-ignored{skips}"))
+            .expect(true, &[])
+            .text
+            .contains("warning")
     );
     for module in failing {
-        project.cargo(&format!("test --lib {module}::")).expect(false, &["relation violated"]);
+        project
+            .cargo(&format!("test --lib {module}::"))
+            .expect(false, &["relation violated"]);
     }
 }

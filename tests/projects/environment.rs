@@ -4,10 +4,22 @@ use crate::project::Failing;
 
 #[test]
 fn the_replay_line_gives_the_same_report() {
-    let report = |text: &str| text[text.find("relation violated").unwrap()..text.find("pinned").unwrap()].to_owned();
-    let first = Failing::new().run("order", &[]).expect(false, &[" cargo test order\n"]).text;
+    let report = |text: &str| {
+        text[text.find("relation violated").unwrap()..text.find("pinned").unwrap()].to_owned()
+    };
+    let first = Failing::new()
+        .run("order", &[])
+        .expect(false, &[" cargo test -p failing --lib -- --exact order\n"])
+        .text;
     let seed = &first.split_once("replay: METAMORPHIC_SEED=").unwrap().1[..16];
-    assert_eq!(report(&first), report(&Failing::new().run("order", &[("METAMORPHIC_SEED", seed)]).text));
+    assert_eq!(
+        report(&first),
+        report(
+            &Failing::new()
+                .run("order", &[("METAMORPHIC_SEED", seed)])
+                .text
+        )
+    );
     assert!(!first.contains('\x1b'));
 }
 
@@ -20,31 +32,46 @@ fn a_bad_value_is_an_error_that_names_it() {
         ("METAMORPHIC_TIME", "30"),
         ("METAMORPHIC_STRICT", "maybe"),
     ] {
-        Failing::new().run("holds", &[(name, value)]).expect(false, &[&format!("{name}={value:?} must be")]);
+        Failing::new()
+            .run("holds", &[(name, value)])
+            .expect(false, &[&format!("{name}={value:?} must be")]);
     }
 }
 
 #[test]
 fn warnings_show_although_the_test_passes() {
     let failing = Failing::new();
-    failing.run("tolerated", &[]).expect(true, &["warning: relation violated: same(x) < 5", "x        = 5"]);
-    failing.run("constant", &[]).expect(true, &["`zero` gave one output"]);
+    failing.run("tolerated", &[]).expect(
+        true,
+        &["warning: relation violated: same(x) < 5", "x        = 5"],
+    );
+    failing
+        .run("constant", &[])
+        .expect(true, &["`zero` gave one output"]);
     assert!(!failing.pin("tolerated").exists());
     for test in ["tolerated", "constant"] {
-        failing.run(test, &[("METAMORPHIC_STRICT", "1")]).expect(false, &[]);
+        failing
+            .run(test, &[("METAMORPHIC_STRICT", "1")])
+            .expect(false, &[]);
     }
 }
 
 #[test]
 fn other_tests_keep_their_panic_messages() {
-    let run = Failing::new().run("order plain_panic holds", &[]).expect(false, &["an ordinary message"]);
+    let run = Failing::new()
+        .run("order plain_panic holds", &[])
+        .expect(false, &["an ordinary message"]);
     assert_eq!(run.text.matches("panicked at").count(), 1);
 }
 
 #[test]
 fn a_live_relation_runs_only_when_asked() {
-    Failing::new().run("costly", &[]).expect(true, &["1 ignored"]);
-    Failing::new().run("costly --ignored", &[]).expect(false, &["cargo test costly -- --ignored"]);
+    Failing::new()
+        .run("costly", &[])
+        .expect(true, &["1 ignored"]);
+    Failing::new()
+        .run("costly --ignored", &[])
+        .expect(false, &["--lib -- --exact costly --ignored"]);
 }
 
 #[test]
@@ -52,14 +79,25 @@ fn a_record_holds_the_run() {
     let failing = Failing::new();
     failing.run(
         "holds order",
-        &[("METAMORPHIC_RECORD", "records"), ("METAMORPHIC_CASES", "300"), ("PROPTEST_CASES", "5")],
+        &[
+            ("METAMORPHIC_RECORD", "records"),
+            ("METAMORPHIC_CASES", "300"),
+            ("PROPTEST_CASES", "5"),
+        ],
     );
-    let mut paths =
-        Vec::from_iter(std::fs::read_dir(failing.0.path().join("records")).unwrap().map(|entry| entry.unwrap().path()));
+    let mut paths = Vec::from_iter(
+        std::fs::read_dir(failing.0.path().join("records"))
+            .unwrap()
+            .map(|entry| entry.unwrap().path()),
+    );
     paths.sort();
-    let [holds, order] = [0, 1]
-        .map(|index| serde_json::from_slice::<serde_json::Value>(&std::fs::read(&paths[index]).unwrap()).unwrap());
-    assert_eq!((holds["format"].as_u64(), holds["counts"]["held"].as_u64()), (Some(1), Some(300)));
+    let [holds, order] = [0, 1].map(|index| {
+        serde_json::from_slice::<serde_json::Value>(&std::fs::read(&paths[index]).unwrap()).unwrap()
+    });
+    assert_eq!(
+        (holds["format"].as_u64(), holds["counts"]["held"].as_u64()),
+        (Some(1), Some(300))
+    );
     assert_eq!(holds["samples"].as_array().unwrap().len(), 8);
     assert_eq!(order["counterexample"]["values"][0]["value"], "[0, 0, -1]");
 }

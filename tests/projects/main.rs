@@ -3,6 +3,7 @@
 mod calls;
 mod citizen;
 mod crashes;
+mod differential;
 mod docs;
 mod environment;
 mod pins;

@@ -7,16 +7,24 @@ use crate::project::{Failing, Run};
 const HOLDS: &str = r#"{ "pins": [ { "inputs": { "x": { "value": 3 } } } ], "format": 1 }"#;
 
 fn values(run: &Run) -> Vec<&str> {
-    run.text.lines().filter(|line| line.contains("  = ")).collect()
+    run.text
+        .lines()
+        .filter(|line| line.contains("  = "))
+        .collect()
 }
 
 #[test]
 fn a_pin_brings_back_the_same_values() {
     for test in ["order", "exact", "by_seed", "drawn"] {
         let failing = Failing::new();
-        let first = failing.run(test, &[]).expect(false, &["pinned: metamorphic-regressions/"]);
+        let first = failing
+            .run(test, &[])
+            .expect(false, &["pinned: metamorphic-regressions/"]);
         let pin = fs::read_to_string(failing.pin(test)).unwrap();
-        assert_eq!(values(&first), values(&failing.run(test, &[]).expect(false, &["pin 1 of"])));
+        assert_eq!(
+            values(&first),
+            values(&failing.run(test, &[]).expect(false, &["pin 1 of"]))
+        );
         assert_eq!(pin.contains("stored by seed"), test == "by_seed", "{pin}");
         assert_eq!(pin, fs::read_to_string(failing.pin(test)).unwrap());
     }
@@ -30,28 +38,56 @@ fn format_1_still_opens() {
         (
             "order",
             include_str!("samples/pin-1-order.json"),
-            &["x                     = [0, 0, -1]", "shuffle(x)            = [0, -1, 0]"][..],
+            &[
+                "x                     = [0, 0, -1]",
+                "shuffle(x)            = [0, -1, 0]",
+            ][..],
         ),
         (
             "exact",
             include_str!("samples/pin-1-exact.json"),
-            &[&awkward[..70], "Box { side: Some(None) }}, \"é\\n\")", "Graph(2 nodes; 0-1:5)"],
+            &[
+                &awkward[..70],
+                "Box { side: Some(None) }}, \"é\\n\")",
+                "Graph(2 nodes; 0-1:5)",
+            ],
         ),
-        ("by_seed", include_str!("samples/pin-1-by-seed.json"), &["NoSerde(500)"]),
-        ("drawn", include_str!("samples/pin-1-drawn.json"), &["\"by value\""]),
+        (
+            "by_seed",
+            include_str!("samples/pin-1-by-seed.json"),
+            &["NoSerde(500)"],
+        ),
+        (
+            "drawn",
+            include_str!("samples/pin-1-drawn.json"),
+            &["\"by value\""],
+        ),
     ] {
-        Failing::with_pin(test, sample).run(test, &[]).expect(false, &["pin 1 of"]).expect(false, wanted);
+        Failing::with_pin(test, sample)
+            .run(test, &[])
+            .expect(false, &["pin 1 of"])
+            .expect(false, wanted);
     }
 }
 
 #[test]
 fn a_hand_edited_pin_reads_as_before() {
     let pin = include_str!("samples/pin-1-order.json");
-    let wide = [0xff, 0xfe].into_iter().chain(pin.encode_utf16().flat_map(u16::to_le_bytes)).collect();
-    for edited in [format!("\u{feff}\r\n{}\r\n\r\n", pin.replace('\n', "\r\n")).into_bytes(), wide] {
-        Failing::with_pin("order", edited).run("order", &[]).expect(false, &["pin 1 of", "[0, 0, -1]"]);
+    let wide = [0xff, 0xfe]
+        .into_iter()
+        .chain(pin.encode_utf16().flat_map(u16::to_le_bytes))
+        .collect();
+    for edited in [
+        format!("\u{feff}\r\n{}\r\n\r\n", pin.replace('\n', "\r\n")).into_bytes(),
+        wide,
+    ] {
+        Failing::with_pin("order", edited)
+            .run("order", &[])
+            .expect(false, &["pin 1 of", "[0, 0, -1]"]);
     }
-    Failing::with_pin("holds", HOLDS).run("holds", &[]).expect(true, &[]);
+    Failing::with_pin("holds", HOLDS)
+        .run("holds", &[])
+        .expect(true, &[]);
 }
 
 #[test]
@@ -59,41 +95,78 @@ fn a_bad_pin_is_named_and_left_alone() {
     for (pin, cause) in [
         (HOLDS[..30].to_owned(), "not valid JSON"),
         (String::new(), "not valid JSON"),
-        (format!("<<<<<<< HEAD\n{HOLDS}\n=======\n{HOLDS}\n>>>>>>> theirs\n"), "line 1 is a merge-conflict marker"),
+        (
+            format!("<<<<<<< HEAD\n{HOLDS}\n=======\n{HOLDS}\n>>>>>>> theirs\n"),
+            "line 1 is a merge-conflict marker",
+        ),
         (HOLDS.replace(": 1 }", ": 99 }"), "format 99, newer"),
         (HOLDS.replace('3', "\"three\""), "its `x` is not a `u32`"),
-        (HOLDS.replace("\"x\"", "\"y\""), "no value for the input `x`"),
+        (
+            HOLDS.replace("\"x\"", "\"y\""),
+            "no value for the input `x`",
+        ),
         (HOLDS.replace("value", "valeu"), "neither a \"value\""),
     ] {
         let failing = Failing::with_pin("holds", &pin);
-        failing.run("holds", &[]).expect(false, &["metamorphic-regressions/failing.holds.json", cause]);
+        failing.run("holds", &[]).expect(
+            false,
+            &["metamorphic-regressions/failing.holds.json", cause],
+        );
         assert_eq!(fs::read_to_string(failing.pin("holds")).unwrap(), pin);
     }
 }
 
 #[test]
 fn in_ci_or_a_read_only_tree_the_pin_is_printed_to_paste() {
-    let (in_ci, read_only) = (Failing::new(), Failing::new());
+    let in_ci = Failing::new();
+    let read_only = Failing::new();
     let mut permissions = fs::metadata(read_only.0.path()).unwrap().permissions();
     permissions.set_readonly(true);
     fs::set_permissions(read_only.0.path(), permissions).unwrap();
-    for (failing, variables, cause) in [(in_ci, &[("CI", "true")][..], "CI is set"), (read_only, &[], "read-only")] {
+    for (failing, variables, cause) in [
+        (in_ci, &[("CI", "true")][..], "CI is set"),
+        (read_only, &[], "read-only"),
+    ] {
         let run = failing.run("order", variables).expect(false, &[cause]);
         assert_eq!(fs::read_dir(failing.0.path()).unwrap().count(), 0);
-        let printed = run.text.lines().find(|line| line.starts_with("  {")).unwrap();
-        Failing::with_pin("order", printed).run("order", &[]).expect(false, &["pin 1 of"]);
+        let printed = run
+            .text
+            .lines()
+            .find(|line| line.starts_with("  {"))
+            .unwrap();
+        Failing::with_pin("order", printed)
+            .run("order", &[])
+            .expect(false, &["pin 1 of"]);
     }
 }
 
 #[test]
 fn writers_in_several_processes_keep_earlier_pins() {
     let failing = Failing::with_pin("order", HOLDS.replace('3', "[1]"));
-    let spawn = |_| failing.command("order", &[]).stdout(std::process::Stdio::null()).spawn().unwrap();
+    let spawn = |_| {
+        failing
+            .command("order", &[])
+            .stdout(std::process::Stdio::null())
+            .spawn()
+            .unwrap()
+    };
     for mut child in Vec::from_iter((0..8).map(spawn)) {
         assert!(!child.wait().unwrap().success());
     }
-    let file: serde_json::Value = serde_json::from_slice(&fs::read(failing.pin("order")).unwrap()).unwrap();
-    assert_eq!(file["pins"][0]["inputs"]["x"]["value"], serde_json::json!([1]));
-    assert_eq!(file["pins"][1]["inputs"]["x"]["value"], serde_json::json!([0, 0, -1]));
-    assert_eq!(fs::read_dir(failing.pin("order").parent().unwrap()).unwrap().count(), 1);
+    let file: serde_json::Value =
+        serde_json::from_slice(&fs::read(failing.pin("order")).unwrap()).unwrap();
+    assert_eq!(
+        file["pins"][0]["inputs"]["x"]["value"],
+        serde_json::json!([1])
+    );
+    assert_eq!(
+        file["pins"][1]["inputs"]["x"]["value"],
+        serde_json::json!([0, 0, -1])
+    );
+    assert_eq!(
+        fs::read_dir(failing.pin("order").parent().unwrap())
+            .unwrap()
+            .count(),
+        1
+    );
 }

@@ -38,7 +38,10 @@ impl Run {
 fn command(program: impl AsRef<std::ffi::OsStr>) -> Command {
     let mut command = Command::new(program);
     for (name, _) in std::env::vars().filter(|(name, _)| {
-        name == "CI" || ["METAMORPHIC_", "PROPTEST_", "NEXTEST"].iter().any(|start| name.starts_with(start))
+        name == "CI"
+            || ["METAMORPHIC_", "PROPTEST_", "NEXTEST"]
+                .iter()
+                .any(|start| name.starts_with(start))
     }) {
         command.env_remove(name);
     }
@@ -55,7 +58,11 @@ impl Project {
         );
         project.write("Cargo.toml", &manifest);
         project.write("src/lib.rs", source);
-        fs::copy(Path::new(ROOT).join("Cargo.lock"), project.0.path().join("Cargo.lock")).unwrap();
+        fs::copy(
+            Path::new(ROOT).join("Cargo.lock"),
+            project.0.path().join("Cargo.lock"),
+        )
+        .unwrap();
         project
     }
 
@@ -79,7 +86,9 @@ impl Project {
 
 /// The same in every project, so that they can share builds.
 pub fn by_path() -> String {
-    format!("metamorphic-testing = {{ path = {ROOT:?} }}\nserde = {{ version = \"1\", features = [\"derive\"] }}")
+    format!(
+        "metamorphic-testing = {{ path = {ROOT:?} }}\nserde = {{ version = \"1\", features = [\"derive\"] }}"
+    )
 }
 
 /// A crate whose tests fail in many ways, with a package folder of its own for pins.
@@ -92,10 +101,22 @@ impl Failing {
 
     pub fn command(&self, test: &str, variables: &[(&str, &str)]) -> Command {
         static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
-            let built = Project::new("failing", "2024", &by_path(), include_str!("consumer/failing.rs"))
-                .cargo("test --lib --no-run")
-                .expect(true, &[]);
-            built.text.rsplit_once('(').unwrap().1.trim_end().trim_end_matches(')').into()
+            let built = Project::new(
+                "failing",
+                "2024",
+                &by_path(),
+                include_str!("consumer/failing.rs"),
+            )
+            .cargo("test --lib --no-run")
+            .expect(true, &[]);
+            built
+                .text
+                .rsplit_once('(')
+                .unwrap()
+                .1
+                .trim_end()
+                .trim_end_matches(')')
+                .into()
         });
         let mut command = command(&*BINARY);
         command
@@ -112,7 +133,9 @@ impl Failing {
     }
 
     pub fn pin(&self, test: &str) -> PathBuf {
-        self.0.path().join(format!("metamorphic-regressions/failing.{test}.json"))
+        self.0
+            .path()
+            .join(format!("metamorphic-regressions/failing.{test}.json"))
     }
 
     pub fn with_pin(test: &str, contents: impl AsRef<[u8]>) -> Self {

@@ -13,7 +13,9 @@ use crate::subjects::seeded;
 const CASES: u32 = 256;
 
 fn runs() -> u64 {
-    std::env::args().nth(2).map_or(20, |runs| runs.parse().expect("the number of runs"))
+    std::env::args()
+        .nth(2)
+        .map_or(20, |runs| runs.parse().expect("the number of runs"))
 }
 
 fn row<T: proptest::arbitrary::Arbitrary + Arbitrary>(
@@ -24,7 +26,8 @@ fn row<T: proptest::arbitrary::Arbitrary + Arbitrary>(
     let holds = |case| catch_unwind(AssertUnwindSafe(|| holds(case))).unwrap_or(false);
     // The others only generate here: their shrinking has no bearing on what they find.
     let by_proptest = |seed| {
-        let (mut runner, strategy) = (seeded(seed, CASES), any::<T>());
+        let mut runner = seeded(seed, CASES);
+        let strategy = any::<T>();
         (0..CASES).any(|_| !holds(strategy.new_tree(&mut runner).unwrap().current()))
     };
     let by_quickcheck = |_| {
@@ -43,11 +46,18 @@ fn row<T: proptest::arbitrary::Arbitrary + Arbitrary>(
 type EdgeList = Vec<(u8, u8, u8)>;
 
 /// Neither of the others generates graphs, so they get a list of edges among twelve nodes.
-fn from_edges<K: Kind>(holds: fn(GraphOf<K>, Node, Node) -> bool) -> impl Fn((EdgeList, u8, u8)) -> bool {
+fn from_edges<K: Kind>(
+    holds: fn(GraphOf<K>, Node, Node) -> bool,
+) -> impl Fn((EdgeList, u8, u8)) -> bool {
     let node = |number: u8| usize::from(number % 12);
     move |(edges, a, z)| {
         holds(
-            GraphOf::new(12, edges.iter().map(|edge| (node(edge.0), node(edge.1), edge.2.into()))),
+            GraphOf::new(
+                12,
+                edges
+                    .iter()
+                    .map(|edge| (node(edge.0), node(edge.1), edge.2.into())),
+            ),
             Node::new(node(a)),
             Node::new(node(z)),
         )

@@ -19,13 +19,18 @@ fn ours(count: usize) -> String {
         1 => format!("r{n}: max(x, y, {n}) == max(y, x, {n});\n"),
         _ => format!("r{n}: trim(trim(s, {n}), {n}) == trim(s, {n});\n"),
     };
-    format!("use metamorphic::prelude::*;\nmetamorphic! {{\n{}}}", String::from_iter((0..count).map(relation)))
+    format!(
+        "use metamorphic::prelude::*;\nmetamorphic! {{\n{}}}",
+        String::from_iter((0..count).map(relation))
+    )
 }
 
 fn theirs(count: usize) -> String {
     let shuffled = "any::<Vec<i32>>().prop_flat_map(|x| (Just(x.clone()), Just(x).prop_shuffle()))";
     let test = |n: usize| match n % 3 {
-        0 => format!("#[test] fn r{n}((x, y) in {shuffled}) {{ prop_assert_eq!(sort(y, {n}), sort(x, {n})); }}\n"),
+        0 => format!(
+            "#[test] fn r{n}((x, y) in {shuffled}) {{ prop_assert_eq!(sort(y, {n}), sort(x, {n})); }}\n"
+        ),
         1 => format!(
             "#[test] fn r{n}(x in any::<i32>(), y in any::<i32>()) {{ prop_assert_eq!(max(x, y, {n}), max(y, x, {n})); }}\n"
         ),
@@ -33,7 +38,10 @@ fn theirs(count: usize) -> String {
             "#[test] fn r{n}(s in any::<String>()) {{ prop_assert_eq!(trim(trim(&s, {n}), {n}), trim(&s, {n})); }}\n"
         ),
     };
-    format!("use proptest::prelude::*;\nproptest! {{\n{}}}", String::from_iter((0..count).map(test)))
+    format!(
+        "use proptest::prelude::*;\nproptest! {{\n{}}}",
+        String::from_iter((0..count).map(test))
+    )
 }
 
 fn cargo(project: &Path, arguments: &[&str]) {
@@ -44,7 +52,11 @@ fn cargo(project: &Path, arguments: &[&str]) {
         .env_remove("CARGO_INCREMENTAL")
         .output()
         .unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
 }
 
 fn project(folder: PathBuf, dependency: &str) -> PathBuf {
@@ -60,7 +72,11 @@ fn project(folder: PathBuf, dependency: &str) -> PathBuf {
 }
 
 fn seconds(project: &Path, tests: &str) -> f64 {
-    fs::write(project.join("src/lib.rs"), format!("#![cfg(test)]{FUNCTIONS}{tests}")).unwrap();
+    fs::write(
+        project.join("src/lib.rs"),
+        format!("#![cfg(test)]{FUNCTIONS}{tests}"),
+    )
+    .unwrap();
     let _ = fs::remove_dir_all(project.join("target/debug/incremental"));
     let started = Instant::now();
     cargo(project, &["test", "--lib", "--no-run"]);
@@ -70,15 +86,19 @@ fn seconds(project: &Path, tests: &str) -> f64 {
 pub fn run() {
     let folder = std::env::temp_dir().join(format!("metamorphic-compile-{}", std::process::id()));
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let (us, them) = (
-        project(folder.join("ours"), &format!("metamorphic-testing = {{ path = {root:?} }}")),
-        project(folder.join("theirs"), "proptest = \"1.12\""),
+    let us = project(
+        folder.join("ours"),
+        &format!("metamorphic-testing = {{ path = {root:?} }}"),
     );
+    let them = project(folder.join("theirs"), "proptest = \"1.12\"");
     println!("| Seconds | ours | proptest | ratio |\n|---|---|---|---|");
     for (name, count) in [("cold, 1 relation", 1), ("200 relations", 200)] {
         let mut best = [f64::INFINITY; 2];
         for _ in 0..ROUNDS {
-            for (best, (project, tests)) in best.iter_mut().zip([(&us, ours(count)), (&them, theirs(count))]) {
+            for (best, (project, tests)) in best
+                .iter_mut()
+                .zip([(&us, ours(count)), (&them, theirs(count))])
+            {
                 if count == 1 {
                     cargo(project, &["clean"]);
                 }
@@ -86,8 +106,14 @@ pub fn run() {
             }
         }
         let [ours, theirs] = best;
-        println!("| {name} | {ours:.1} | {theirs:.1} | {:.2} |", ours / theirs);
+        println!(
+            "| {name} | {ours:.1} | {theirs:.1} | {:.2} |",
+            ours / theirs
+        );
     }
-    println!("| 2,000 relations | {:.1} | | |", seconds(&us, &ours(2_000)));
+    println!(
+        "| 2,000 relations | {:.1} | | |",
+        seconds(&us, &ours(2_000))
+    );
     fs::remove_dir_all(folder).unwrap();
 }

@@ -9,10 +9,12 @@ pub fn floyd_warshall(g: Graph, a: Node, z: Node) -> bool {
     let mut graph = petgraph::graph::UnGraph::<(), i64>::default();
     let nodes = Vec::from_iter(g.nodes().map(|_| graph.add_node(())));
     graph.extend_with_edges(
-        g.edges().map(|(from, to, weight)| (nodes[from.index()], nodes[to.index()], i64::from(weight))),
+        g.edges()
+            .map(|(from, to, weight)| (nodes[from.index()], nodes[to.index()], i64::from(weight))),
     );
-    let (all, a, z) =
-        (petgraph::algo::floyd_warshall(&graph, |edge| *edge.weight()).unwrap(), nodes[a.index()], nodes[z.index()]);
+    let all = petgraph::algo::floyd_warshall(&graph, |edge| *edge.weight()).unwrap();
+    let a = nodes[a.index()];
+    let z = nodes[z.index()];
     all[&(a, z)] == all[&(z, a)]
 }
 
@@ -22,9 +24,19 @@ pub fn jaro(a: String, b: String) -> bool {
 
 pub fn lcs_diff(x: Vec<u8>, y: Vec<u8>) -> bool {
     let rebuild = |operation: DiffOp| {
-        if let DiffOp::Equal { .. } = operation { &x[operation.old_range()] } else { &y[operation.new_range()] }
+        if let DiffOp::Equal { .. } = operation {
+            &x[operation.old_range()]
+        } else {
+            &y[operation.new_range()]
+        }
     };
-    Vec::from_iter(similar::capture_diff_slices(Algorithm::Lcs, &x, &y).into_iter().map(rebuild)).concat() == y
+    Vec::from_iter(
+        similar::capture_diff_slices(Algorithm::Lcs, &x, &y)
+            .into_iter()
+            .map(rebuild),
+    )
+    .concat()
+        == y
 }
 
 pub fn snake_case(s: String) -> bool {
@@ -32,14 +44,18 @@ pub fn snake_case(s: String) -> bool {
 }
 
 pub fn ini_value(s: String) -> bool {
-    let (mut file, mut text) = (ini::Ini::new(), Vec::new());
+    let mut file = ini::Ini::new();
+    let mut text = Vec::new();
     file.with_general_section().set("key", s.as_str());
     file.write_to(&mut text).unwrap();
-    s.trim() != s || ini::Ini::read_from(&mut &text[..]).is_ok_and(|read| read.general_section().get("key") == Some(&s))
+    s.trim() != s
+        || ini::Ini::read_from(&mut &text[..])
+            .is_ok_and(|read| read.general_section().get("key") == Some(&s))
 }
 
 pub fn wildcard(a: String, b: String) -> bool {
-    b.contains(['*', '?']) || wildmatch::WildMatch::new(&format!("*{b}")).matches(&format!("{a}{b}"))
+    b.contains(['*', '?'])
+        || wildmatch::WildMatch::new(&format!("*{b}")).matches(&format!("{a}{b}"))
 }
 
 pub fn human_order(a: String, b: String) -> bool {
@@ -68,19 +84,27 @@ pub fn csv_record(a: String, b: String) -> bool {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record([&a, &b]).unwrap();
     let text = writer.into_inner().unwrap();
-    let read = csv::ReaderBuilder::new().has_headers(false).from_reader(&text[..]).records().next();
+    let read = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .from_reader(&text[..])
+        .records()
+        .next();
     matches!(read, Some(Ok(record)) if record == vec![a, b])
 }
 
 pub fn url_path(s: String) -> bool {
-    let Ok(parsed) = url::Url::parse(&format!("a:{s}")) else { return true };
+    let Ok(parsed) = url::Url::parse(&format!("a:{s}")) else {
+        return true;
+    };
     url::Url::parse(parsed.as_str()).is_ok_and(|again| again.path() == parsed.path())
 }
 
 pub fn remove_node(g: DiGraph, node: Node, _: Node) -> bool {
     let mut graph = petgraph_0_5::graphmap::DiGraphMap::<Node, u32>::from_edges(g.edges());
     graph.remove_node(node);
-    graph.all_edges().all(|(from, to, _)| from != node && to != node)
+    graph
+        .all_edges()
+        .all(|(from, to, _)| from != node && to != node)
 }
 
 pub fn sincos(x: f32) -> bool {
@@ -103,7 +127,10 @@ pub fn complex_root(x: f64) -> bool {
 pub fn power_of_zero(x: f64) -> bool {
     !x.is_finite()
         || x <= 0.0
-        || num_complex::Complex::new(0.0, 0.0).powc(num_complex::Complex::new(x, 0.0)).norm() == 0.0
+        || num_complex::Complex::new(0.0, 0.0)
+            .powc(num_complex::Complex::new(x, 0.0))
+            .norm()
+            == 0.0
 }
 
 pub fn jaro_winkler(a: String, b: String) -> bool {

@@ -12,7 +12,11 @@ use quickcheck::{Arbitrary, QuickCheck};
 
 use crate::subjects::{Edges, dijkstra, edge_list_distance, edges, seeded};
 
-const CASES: u64 = if cfg!(debug_assertions) { 5_000 } else { 100_000 };
+const CASES: u64 = if cfg!(debug_assertions) {
+    5_000
+} else {
+    100_000
+};
 const ROUNDS: usize = 7;
 
 thread_local! {
@@ -75,7 +79,11 @@ struct QuickEdges(Edges);
 impl Arbitrary for QuickEdges {
     fn arbitrary(g: &mut quickcheck::Gen) -> Self {
         let mut below = |bound: u32| u32::arbitrary(g) % bound;
-        Self((0..below(30)).map(|_| (below(12) as usize, below(12) as usize, below(100))).collect())
+        Self(
+            (0..below(30))
+                .map(|_| (below(12) as usize, below(12) as usize, below(100)))
+                .collect(),
+        )
     }
 }
 
@@ -94,7 +102,11 @@ fn proptest<S: Strategy + 'static>(
 
 fn quick(size: usize, property: impl quickcheck::Testable + Copy) -> Side {
     Box::new(move || {
-        QuickCheck::new().rng(quickcheck::Gen::new(size)).tests(CASES).max_tests(CASES).quickcheck(property)
+        QuickCheck::new()
+            .rng(quickcheck::Gen::new(size))
+            .tests(CASES)
+            .max_tests(CASES)
+            .quickcheck(property)
     })
 }
 
@@ -107,8 +119,13 @@ fn bare(holds: fn(&mut Bits) -> bool) -> Side {
 
 /// For each workload: ours, proptest, quickcheck and a bare loop.
 fn workloads() -> [(&'static str, [Side; 4]); 4] {
-    let shuffled = collection::vec(any::<i32>(), 0..100).prop_flat_map(|x| (Just(x.clone()), Just(x).prop_shuffle()));
-    let graphs = (collection::vec((0..12usize, 0..12usize, 0..100u32), 0..30), 0..12usize, 0..12usize);
+    let shuffled = collection::vec(any::<i32>(), 0..100)
+        .prop_flat_map(|x| (Just(x.clone()), Just(x).prop_shuffle()));
+    let graphs = (
+        collection::vec((0..12usize, 0..12usize, 0..100u32), 0..30),
+        0..12usize,
+        0..12usize,
+    );
     [
         (
             "max",
@@ -120,7 +137,8 @@ fn workloads() -> [(&'static str, [Side; 4]); 4] {
                 }),
                 quick(100, (|x, y| max(x, y) == max(y, x)) as fn(i32, i32) -> bool),
                 bare(|bits| {
-                    let (x, y) = (bits.below(1 << 32) as i32, bits.below(1 << 32) as i32);
+                    let x = bits.below(1 << 32) as i32;
+                    let y = bits.below(1 << 32) as i32;
                     max(x, y) == max(y, x)
                 }),
             ],
@@ -135,10 +153,12 @@ fn workloads() -> [(&'static str, [Side; 4]); 4] {
                 }),
                 quick(
                     100,
-                    (|x, seed| sort(Bits(seed | 1).shuffled(x.clone())) == sort(x)) as fn(Vec<i32>, u64) -> bool,
+                    (|x, seed| sort(Bits(seed | 1).shuffled(x.clone())) == sort(x))
+                        as fn(Vec<i32>, u64) -> bool,
                 ),
                 bare(|bits| {
-                    let x = Vec::from_iter((0..bits.below(100)).map(|_| bits.below(1 << 32) as i32));
+                    let x =
+                        Vec::from_iter((0..bits.below(100)).map(|_| bits.below(1 << 32) as i32));
                     sort(bits.shuffled(x.clone())) == sort(x)
                 }),
             ],
@@ -153,7 +173,9 @@ fn workloads() -> [(&'static str, [Side; 4]); 4] {
                 }),
                 quick(33, (|s| trim(trim(&s)) == trim(&s)) as fn(String) -> bool),
                 bare(|bits| {
-                    let s = String::from_iter((0..bits.below(33)).map(|_| (32 + bits.below(95) as u8) as char));
+                    let s = String::from_iter(
+                        (0..bits.below(33)).map(|_| (32 + bits.below(95) as u8) as char),
+                    );
                     trim(trim(&s)) == trim(&s)
                 }),
             ],
@@ -161,7 +183,9 @@ fn workloads() -> [(&'static str, [Side; 4]); 4] {
         (
             "dijkstra",
             [
-                ours(suite! { for g in Graph::sized(12, 0..30), a: Node, z: Node { dist(g, a, z) == dist(g, z, a) } }),
+                ours(
+                    suite! { for g in Graph::sized(12, 0..30), a: Node, z: Node { dist(g, a, z) == dist(g, z, a) } },
+                ),
                 proptest(graphs, |(edges, a, z)| {
                     prop_assert_eq!(list_dist(&edges, a, z), list_dist(&edges, z, a));
                     Ok(())
@@ -173,9 +197,11 @@ fn workloads() -> [(&'static str, [Side; 4]); 4] {
                 ),
                 bare(|bits| {
                     let edges = Vec::from_iter(
-                        (0..bits.below(30)).map(|_| (bits.below(12), bits.below(12), bits.below(100) as u32)),
+                        (0..bits.below(30))
+                            .map(|_| (bits.below(12), bits.below(12), bits.below(100) as u32)),
                     );
-                    let (a, z) = (bits.below(12), bits.below(12));
+                    let a = bits.below(12);
+                    let z = bits.below(12);
                     list_dist(&edges, a, z) == list_dist(&edges, z, a)
                 }),
             ],
@@ -218,20 +244,42 @@ pub fn run() {
         );
         product *= times[1] / times[0];
     }
-    println!("\nGeometric mean of proptest ÷ ours: {:.1}", f64::powf(product, 0.25));
+    println!(
+        "\nGeometric mean of proptest ÷ ours: {:.1}",
+        f64::powf(product, 0.25)
+    );
 }
 
 /// The cost of the empty checks. Inside a block the macro sees no output or follow-up to watch.
 pub fn checks() {
     println!("| µs a case | checked | unchecked | ratio |\n|---|---|---|---|");
     for (name, checked, unchecked) in [
-        ("max", suite! { max(x, y) == max(y, x) }, suite! { ({ max(x, y) == max(y, x) }) }),
-        ("sort", suite! { sort(shuffle(x)) == sort(x) }, suite! { ({ sort(shuffle(x)) == sort(x) }) }),
-        ("trim", suite! { trim(trim(s)) == trim(s) }, suite! { ({ trim(trim(s)) == trim(s) }) }),
-        ("dijkstra", suite! { dist(g, a, z) == dist(g, z, a) }, suite! { ({ dist(g, a, z) == dist(g, z, a) }) }),
+        (
+            "max",
+            suite! { max(x, y) == max(y, x) },
+            suite! { ({ max(x, y) == max(y, x) }) },
+        ),
+        (
+            "sort",
+            suite! { sort(shuffle(x)) == sort(x) },
+            suite! { ({ sort(shuffle(x)) == sort(x) }) },
+        ),
+        (
+            "trim",
+            suite! { trim(trim(s)) == trim(s) },
+            suite! { ({ trim(trim(s)) == trim(s) }) },
+        ),
+        (
+            "dijkstra",
+            suite! { dist(g, a, z) == dist(g, z, a) },
+            suite! { ({ dist(g, a, z) == dist(g, z, a) }) },
+        ),
     ] {
         let [checked, unchecked] = times(&[ours(checked), ours(unchecked)], 5 * ROUNDS);
-        println!("| {name} | {checked:.3} | {unchecked:.3} | {:.3} |", checked / unchecked);
+        println!(
+            "| {name} | {checked:.3} | {unchecked:.3} | {:.3} |",
+            checked / unchecked
+        );
     }
 }
 
@@ -240,12 +288,23 @@ pub fn memory() {
     let relation = suite! { sort(shuffle(x)) == sort(x) };
     let peak = |cases| {
         assert!(relation[0].runner().cases(cases).run().passed());
-        let status = std::fs::read_to_string("/proc/self/status").expect("this benchmark needs Linux");
+        let status =
+            std::fs::read_to_string("/proc/self/status").expect("this benchmark needs Linux");
         status
             .lines()
-            .find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<f64>().ok())
+            .find_map(|line| {
+                line.strip_prefix("VmHWM:")?
+                    .trim()
+                    .strip_suffix(" kB")?
+                    .parse::<f64>()
+                    .ok()
+            })
             .unwrap()
     };
-    let (few, many) = (peak(10_000), peak(10_000_000));
-    println!("Peak memory: {few} kB at ten thousand cases, {many} kB at ten million, ratio {:.3}", many / few);
+    let few = peak(10_000);
+    let many = peak(10_000_000);
+    println!(
+        "Peak memory: {few} kB at ten thousand cases, {many} kB at ten million, ratio {:.3}",
+        many / few
+    );
 }

@@ -32,7 +32,8 @@ pub fn dijkstra(
             neighbors[b].push((a, weight));
         }
     }
-    let (mut done, mut queue) = (vec![false; nodes], BinaryHeap::from([Reverse((0, from))]));
+    let mut done = vec![false; nodes];
+    let mut queue = BinaryHeap::from([Reverse((0, from))]);
     while let Some(Reverse((length, node))) = queue.pop() {
         if node == to {
             return Some(length);
@@ -57,7 +58,8 @@ pub fn edge_list_distance(
 }
 
 pub fn edges(g: &Graph) -> impl Iterator<Item = (usize, usize, u32)> {
-    g.edges().map(|(a, b, weight)| (a.index(), b.index(), weight))
+    g.edges()
+        .map(|(a, b, weight)| (a.index(), b.index(), weight))
 }
 
 pub fn one_way(g: &Graph, a: Node, z: Node) -> Option<u64> {
@@ -66,5 +68,10 @@ pub fn one_way(g: &Graph, a: Node, z: Node) -> Option<u64> {
 
 /// proptest's runner with its defaults, but for the seed and the number of cases.
 pub fn seeded(seed: u64, cases: u32) -> TestRunner {
-    TestRunner::new(Config { cases, rng_seed: RngSeed::Fixed(seed), failure_persistence: None, ..Config::default() })
+    TestRunner::new(Config {
+        cases,
+        rng_seed: RngSeed::Fixed(seed),
+        failure_persistence: None,
+        ..Config::default()
+    })
 }

@@ -14,13 +14,23 @@ pub struct Model(pub &'static str);
 impl Model {
     pub fn file(&self, name: &str) -> Result<PathBuf> {
         let default = || Path::new(env!("CARGO_MANIFEST_DIR")).join("target/models");
-        let path = std::env::var_os("MODELS").map_or_else(default, PathBuf::from).join(self.0).join(name);
+        let path = std::env::var_os("MODELS")
+            .map_or_else(default, PathBuf::from)
+            .join(self.0)
+            .join(name);
         if !path.exists() {
             let url = format!("https://huggingface.co/{}/resolve/main/{name}", self.0);
             let partial = path.with_extension(format!("part{}", std::process::id()));
-            let curl = Command::new("curl").args(["-fsSL", "--create-dirs", &url, "-o"]).arg(&partial).status();
+            let curl = Command::new("curl")
+                .args(["-fsSL", "--create-dirs", &url, "-o"])
+                .arg(&partial)
+                .status();
             if !curl.is_ok_and(|status| status.success()) {
-                return Err(format!("cannot download {url} with curl; save it as {}", path.display()).into());
+                return Err(format!(
+                    "cannot download {url} with curl; save it as {}",
+                    path.display()
+                )
+                .into());
             }
             std::fs::rename(partial, &path)?;
         }
@@ -32,7 +42,8 @@ impl Model {
     }
 
     pub fn weights(&self) -> Result<VarBuilder<'static>> {
-        let tensors = candle_core::safetensors::load(self.file("model.safetensors")?, &Device::Cpu)?;
+        let tensors =
+            candle_core::safetensors::load(self.file("model.safetensors")?, &Device::Cpu)?;
         Ok(VarBuilder::from_tensors(tensors, DType::F32, &Device::Cpu))
     }
 

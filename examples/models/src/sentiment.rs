@@ -22,23 +22,35 @@ pub struct Classifier {
 
 impl Classifier {
     pub fn load() -> Result<Self> {
-        let (config, weights) = (serde_json::from_str::<Config>(&MODEL.text("config.json")?)?, MODEL.weights()?);
-        let mut tokenizer = Tokenizer::new(WordPiece::from_file(&MODEL.file("vocab.txt")?.to_string_lossy()).build()?);
-        tokenizer.with_normalizer(Some(BertNormalizer::default())).with_pre_tokenizer(Some(BertPreTokenizer));
+        let config = serde_json::from_str::<Config>(&MODEL.text("config.json")?)?;
+        let weights = MODEL.weights()?;
+        let mut tokenizer = Tokenizer::new(
+            WordPiece::from_file(&MODEL.file("vocab.txt")?.to_string_lossy()).build()?,
+        );
+        tokenizer
+            .with_normalizer(Some(BertNormalizer::default()))
+            .with_pre_tokenizer(Some(BertPreTokenizer));
         tokenizer.with_post_processor(Some(BertProcessing::default()));
         let head = [
             candle_nn::linear(config.dim, config.dim, weights.pp("pre_classifier"))?,
             candle_nn::linear(config.dim, 2, weights.pp("classifier"))?,
         ];
-        Ok(Self { tokenizer, body: DistilBertModel::load(weights, &config)?, head })
+        Ok(Self {
+            tokenizer,
+            body: DistilBertModel::load(weights, &config)?,
+            head,
+        })
     }
 
     /// The probability that `text` is positive.
     pub fn positivity(&self, text: &str) -> Result<f32> {
-        let tokens = Tensor::new(self.tokenizer.encode(text, true)?.get_ids(), &Device::Cpu)?.unsqueeze(0)?;
+        let tokens = Tensor::new(self.tokenizer.encode(text, true)?.get_ids(), &Device::Cpu)?
+            .unsqueeze(0)?;
         let nothing_masked = Tensor::zeros(1, DType::U8, &Device::Cpu)?;
         let first_token = self.body.forward(&tokens, &nothing_masked)?.i((.., 0))?;
         let logits = self.head[1].forward(&self.head[0].forward(&first_token)?.relu()?)?;
-        Ok(candle_nn::ops::softmax_last_dim(&logits)?.i((0, 1))?.to_scalar()?)
+        Ok(candle_nn::ops::softmax_last_dim(&logits)?
+            .i((0, 1))?
+            .to_scalar()?)
     }
 }

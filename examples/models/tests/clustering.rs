@@ -10,21 +10,37 @@ use metamorphic::prelude::*;
 use ndarray::Array2;
 
 fn table(points: &[Point]) -> Array2<f64> {
-    Array2::from_shape_fn((points.len(), points[0].len()), |(row, column)| points[row][column])
+    Array2::from_shape_fn((points.len(), points[0].len()), |(row, column)| {
+        points[row][column]
+    })
 }
 
 fn k_means(points: &[Point], clusters: usize) -> Vec<usize> {
-    KMeans::params(clusters).fit(&DatasetBase::from(table(points))).unwrap().predict(&table(points)).to_vec()
+    KMeans::params(clusters)
+        .fit(&DatasetBase::from(table(points)))
+        .unwrap()
+        .predict(&table(points))
+        .to_vec()
 }
 
 fn k_means_from_one_random_start(points: &[Point], clusters: usize) -> Vec<usize> {
-    let parameters = KMeans::params(clusters).init_method(KMeansInit::Random).n_runs(1);
-    parameters.fit(&DatasetBase::from(table(points))).unwrap().predict(&table(points)).to_vec()
+    let parameters = KMeans::params(clusters)
+        .init_method(KMeansInit::Random)
+        .n_runs(1);
+    parameters
+        .fit(&DatasetBase::from(table(points)))
+        .unwrap()
+        .predict(&table(points))
+        .to_vec()
 }
 
 fn dbscan(places: &[u8]) -> Vec<Option<usize>> {
     let points = Vec::from_iter(places.iter().map(|place| vec![f64::from(*place)]));
-    Dbscan::params(4).tolerance(1.5).transform(&table(&points)).unwrap().to_vec()
+    Dbscan::params(4)
+        .tolerance(1.5)
+        .transform(&table(&points))
+        .unwrap()
+        .to_vec()
 }
 
 metamorphic! {

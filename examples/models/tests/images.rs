@@ -8,20 +8,37 @@ use metamorphic::image::{Image, add_noise, brighten, crop, flip, rotate, scenes,
 use metamorphic::prelude::*;
 
 fn buffer(image: &Image) -> GrayImage {
-    GrayImage::from_raw(image.width() as u32, image.height() as u32, image.pixels().to_vec()).unwrap()
+    GrayImage::from_raw(
+        image.width() as u32,
+        image.height() as u32,
+        image.pixels().to_vec(),
+    )
+    .unwrap()
 }
 
 fn mirrored(image: &Image) -> Image {
-    Image::new(image.width(), image.height(), imageops::flip_horizontal(&buffer(image)).into_raw())
+    Image::new(
+        image.width(),
+        image.height(),
+        imageops::flip_horizontal(&buffer(image)).into_raw(),
+    )
 }
 
 fn hash(image: &Image) -> Vec<u8> {
-    HasherConfig::new().to_hasher().hash_image(&buffer(image)).as_bytes().to_vec()
+    HasherConfig::new()
+        .to_hasher()
+        .hash_image(&buffer(image))
+        .as_bytes()
+        .to_vec()
 }
 
 /// A usual limit for near duplicates is 10 of the 64 bits.
 fn alike(first: &[u8], second: &[u8]) -> Verdict {
-    let bits: u32 = first.iter().zip(second).map(|(a, b)| (a ^ b).count_ones()).sum();
+    let bits: u32 = first
+        .iter()
+        .zip(second)
+        .map(|(a, b)| (a ^ b).count_ones())
+        .sum();
     Verdict::check(bits <= 10, || format!("{bits} of 64 bits differ"))
 }
 

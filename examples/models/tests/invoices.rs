@@ -13,11 +13,23 @@ static MODEL: LazyLock<Chat> = LazyLock::new(|| Chat::load().unwrap());
 static CALLS: Recording = Recording::at("target/invoices.jsonl");
 
 fn extract(invoice: &str) -> Fields {
-    let request = format!("{invoice}\nGive this invoice as JSON with the keys number, supplier_id, date and total.");
-    let reply = CALLS.call(&request, || MODEL.reply(&request, "{\"number\": \"", 0.3).unwrap());
+    let request = format!(
+        "{invoice}\nGive this invoice as JSON with the keys number, supplier_id, date and total."
+    );
+    let reply = CALLS.call(&request, || {
+        MODEL.reply(&request, "{\"number\": \"", 0.3).unwrap()
+    });
     // Read leniently, so that a stray comma is not blamed on a transformation.
-    let pairs = reply.split([',', '\n', '{', '}']).filter_map(|pair| pair.split_once(':'));
-    pairs.map(|(name, value)| [name, value].map(|text| text.trim_matches([' ', '"']).to_owned()).into()).collect()
+    let pairs = reply
+        .split([',', '\n', '{', '}'])
+        .filter_map(|pair| pair.split_once(':'));
+    pairs
+        .map(|(name, value)| {
+            [name, value]
+                .map(|text| text.trim_matches([' ', '"']).to_owned())
+                .into()
+        })
+        .collect()
 }
 
 metamorphic! {
@@ -29,11 +41,24 @@ metamorphic! {
 #[test]
 fn a_constant_extractor_is_caught() {
     fn constant(_: &str) -> Fields {
-        Fields::from([("number".into(), "INV-1000".into()), ("total".into(), "1.00".into())])
+        Fields::from([
+            ("number".into(), "INV-1000".into()),
+            ("total".into(), "1.00".into()),
+        ])
     }
     let relations = metamorphic::suite! { use packs::extraction::invoices(constant) };
-    let outcome = |name| relations.iter().find(|relation| relation.name() == name).unwrap().runner().run();
+    let outcome = |name| {
+        relations
+            .iter()
+            .find(|relation| relation.name() == name)
+            .unwrap()
+            .runner()
+            .run()
+    };
     assert!(outcome("reads_every_field").is_violated());
     assert!(outcome("new_total_changes_only_the_total").is_violated());
-    assert_eq!(outcome("ignores_decoration").warnings(), ["constant_output"]);
+    assert_eq!(
+        outcome("ignores_decoration").warnings(),
+        ["constant_output"]
+    );
 }

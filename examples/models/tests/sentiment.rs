@@ -32,7 +32,13 @@ fn always_positive(_: &str) -> bool {
 
 fn opinions() -> impl Strategy<Value = String> {
     let qualities = ["wonderful", "good", "fine", "short", "dull", "awful"];
-    template("The <thing> was <quality>.", &[("thing", &["film", "plot", "ending"]), ("quality", &qualities)])
+    template(
+        "The <thing> was <quality>.",
+        &[
+            ("thing", &["film", "plot", "ending"]),
+            ("quality", &qualities),
+        ],
+    )
 }
 
 metamorphic! {

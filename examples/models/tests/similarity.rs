@@ -16,11 +16,18 @@ fn embed(text: &str) -> Vec<f32> {
 }
 
 fn similarity(first: &str, second: &str) -> f32 {
-    embed(first).iter().zip(embed(second)).map(|(a, b)| a * b).sum()
+    embed(first)
+        .iter()
+        .zip(embed(second))
+        .map(|(a, b)| a * b)
+        .sum()
 }
 
 fn opinions() -> impl Strategy<Value = String> {
-    let slots = [("thing", &["film", "meal", "car", "shop"][..]), ("quality", &["good", "bad", "boring", "pleasant"])];
+    let slots = [
+        ("thing", &["film", "meal", "car", "shop"][..]),
+        ("quality", &["good", "bad", "boring", "pleasant"]),
+    ];
     template("The <thing> was <quality>.", &slots)
 }
 

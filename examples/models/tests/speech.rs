@@ -11,7 +11,11 @@ use models::speech::{Listener, speak};
 
 static MODEL: LazyLock<Listener> = LazyLock::new(|| Listener::load().unwrap());
 
-const SENTENCES: [&str; 3] = ["Please open the window.", "What time is it now?", "The train leaves in the morning."];
+const SENTENCES: [&str; 3] = [
+    "Please open the window.",
+    "What time is it now?",
+    "The train leaves in the morning.",
+];
 
 fn hear(audio: &Audio) -> String {
     tokens(&MODEL.transcribe(audio).unwrap()).join(" ")

@@ -2,7 +2,9 @@
 
 /// The words of `title` in lower case, joined by `separator`.
 pub fn slug(title: &str, separator: &str) -> String {
-    let words = title.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let words = title
+        .split(|letter: char| !letter.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty());
     Vec::from_iter(words).join(separator).to_ascii_lowercase()
 }
 

@@ -1,12 +1,18 @@
 //! The page. Records go in as JSON, and its script shows them as text only.
 
+use mt_core::codec::Form;
 use serde_json::{Value, json};
 
 use crate::records::Records;
 
-pub(super) fn render(records: &Records) -> String {
-    let data = json!({ "summary": super::summary(records), "gaps": records.gaps, "records": Value::from_iter(records.all.iter().map(|record| record.whole.clone())) });
+pub(super) fn render(records: &Records) -> Result<String, String> {
+    let data = json!({ "summary": super::summary(records), "gaps": records.gaps, "records": Value::from_iter(records.all.iter().map(Form::to_json)) });
     // With no `<` in it, no value can end the script element.
     let data = data.to_string().replace('<', "\\u003c");
-    format!(include_str!("page.html"), style = include_str!("page.css"), data = data, script = include_str!("page.js"))
+    Ok(format!(
+        include_str!("page.html"),
+        style = include_str!("page.css"),
+        data = data,
+        script = include_str!("page.js")
+    ))
 }

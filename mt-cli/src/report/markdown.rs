@@ -1,6 +1,6 @@
 //! A Markdown summary, as for a pull request.
 
-use mt_core::printable;
+use mt_core::text::printable;
 
 use crate::records::Records;
 
@@ -10,16 +10,37 @@ const MAX_ROWS: usize = 200;
 fn escaped(text: &str) -> String {
     printable(text)
         .chars()
-        .flat_map(|letter| letter.is_ascii_punctuation().then_some('\\').into_iter().chain([letter]))
+        .flat_map(|letter| {
+            letter
+                .is_ascii_punctuation()
+                .then_some('\\')
+                .into_iter()
+                .chain([letter])
+        })
         .collect()
 }
 
-pub(super) fn render(records: &Records) -> String {
+pub(super) fn render(records: &Records) -> Result<String, String> {
     let mut page = format!("# Metamorphic report\n\n{}\n", super::summary(records));
-    page.extend(records.gaps.iter().map(|gap| format!("\n**Incomplete:** {}\n", escaped(gap))));
-    for record in records.all.iter().filter(|record| !record.passed || record.is_warning()).take(MAX_ROWS) {
+    page.extend(
+        records
+            .gaps
+            .iter()
+            .map(|gap| format!("\n**Incomplete:** {}\n", escaped(gap))),
+    );
+    for record in records
+        .all
+        .iter()
+        .filter(|record| !record.passed || record.is_warning())
+        .take(MAX_ROWS)
+    {
         // An indented block has no fence that a value could close.
-        let report = String::from_iter(record.report.lines().map(|line| format!("    {}\n", printable(line))));
+        let report = String::from_iter(
+            record
+                .report
+                .lines()
+                .map(|line| format!("    {}\n", printable(line))),
+        );
         page += &format!(
             "\n## {}: {}\n\n{report}",
             if record.passed { "Warning" } else { "Failed" },
@@ -28,16 +49,20 @@ pub(super) fn render(records: &Records) -> String {
     }
     page += "\n| Relation | Status | Held | Discarded |\n|---|---|---|---|\n";
     for record in records.all.iter().take(MAX_ROWS) {
-        let [held, discarded] = ["held", "discarded"].map(|name| record.counts.get(name).copied().unwrap_or(0));
-        page +=
-            &format!("| {} | {} | {held} | {discarded} |\n", escaped(&record.relation.path), escaped(&record.status));
+        let path = escaped(&record.relation.path);
+        let counts = &record.counts;
+        page += &format!(
+            "| {path} | {} | {} | {} |\n",
+            super::status(record),
+            counts.held,
+            counts.discarded
+        );
     }
-    page.extend(
-        records
-            .all
-            .len()
-            .checked_sub(MAX_ROWS + 1)
-            .map(|more| format!("\n{} more are in the HTML report.\n", more + 1)),
-    );
-    page
+    if records.all.len() > MAX_ROWS {
+        page += &format!(
+            "\n{} more are in the HTML report.\n",
+            records.all.len() - MAX_ROWS
+        );
+    }
+    Ok(page)
 }

@@ -7,6 +7,8 @@ mod markdown;
 use std::path::PathBuf;
 
 use clap::Args;
+use mt_core::codec::Form;
+use mt_core::model::record::Record;
 
 use crate::cargo::Selection;
 use crate::records::{self, Records};
@@ -27,13 +29,19 @@ pub struct Options {
     markdown: Option<PathBuf>,
 }
 
-type Render = fn(&Records) -> String;
+type Render = fn(&Records) -> Result<String, String>;
+
+fn status(record: &Record) -> String {
+    record.status.to_json().as_str().unwrap_or_default().into()
+}
 
 fn summary(records: &Records) -> String {
-    let (failed, warned) = (
-        records.all.iter().filter(|record| !record.passed).count(),
-        records.all.iter().filter(|record| record.is_warning()).count(),
-    );
+    let failed = records.all.iter().filter(|record| !record.passed).count();
+    let warned = records
+        .all
+        .iter()
+        .filter(|record| record.is_warning())
+        .count();
     format!(
         "{}: {failed} failed, {warned} warned, {} passed",
         crate::relations(records.all.len()),
@@ -49,24 +57,36 @@ pub fn report(options: &Options) -> Finding {
     };
     // Several folders are meant to make up a whole run, and the lock file knows what that has.
     let lock = PathBuf::from(lock::FILE);
-    let records =
-        records::read(&folders, &if folders.len() > 1 && lock.exists() { lock::read(&lock)? } else { Vec::new() })?;
-    let html = options
-        .html
-        .clone()
-        .or_else(|| (options.junit.is_none() && options.markdown.is_none()).then(|| "metamorphic-report.html".into()));
-    let formats: [(_, Render); 3] =
-        [(&html, html::render), (&options.junit, junit::render), (&options.markdown, markdown::render)];
+    let records = records::read(
+        &folders,
+        &if folders.len() > 1 && lock.exists() {
+            lock::read(&lock)?
+        } else {
+            Vec::new()
+        },
+    )?;
+    let html = options.html.clone().or_else(|| {
+        (options.junit.is_none() && options.markdown.is_none())
+            .then(|| "metamorphic-report.html".into())
+    });
+    let formats: [(_, Render); 3] = [
+        (&html, html::render),
+        (&options.junit, junit::render),
+        (&options.markdown, markdown::render),
+    ];
     for (path, render) in formats {
         if let Some(path) = path {
+            let text = render(&records)?;
             let folder = std::fs::create_dir_all(path.parent().unwrap_or(path));
             folder
-                .and_then(|()| std::fs::write(path, render(&records)))
+                .and_then(|()| std::fs::write(path, text))
                 .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
             say(&format!("wrote {}", path.display()));
         }
     }
-    records.gaps.iter().for_each(|gap| say(&format!("incomplete: {gap}")));
+    for gap in &records.gaps {
+        say(&format!("incomplete: {gap}"));
+    }
     say(&summary(&records));
     Ok(records.gaps.is_empty() && records.all.iter().all(|record| record.passed))
 }

@@ -115,7 +115,7 @@ function plots({ counts, discards, labels, rate }) {
     ...Object.entries(discards).flatMap(([reason, number]) => count(`discarded by ${reason}`, "faint", number)),
     ...Object.entries(labels).flatMap(([name, { held, violated }]) =>
       bar(name, `${held} held, ${violated} violated`, ["passed", 0, held / all], ["failed", held / all, (held + violated) / all])),
-    ...(rate ? bar(`pass rate, threshold ${percent(rate.threshold)}`, `${percent(rate.low)} to ${percent(rate.high)}`,
+    ...(rate?.runs ? bar(`pass rate, threshold ${percent(rate.threshold)}`, `${percent(rate.low)} to ${percent(rate.high)}`,
       ["passed", rate.low, rate.high], ["failed", rate.threshold, rate.threshold + 0.003]) : []));
 }
 
@@ -150,8 +150,10 @@ function relationBody(record) {
 const rows = records.map((record, index) => {
   const state = !record.passed ? "failed" : record.status !== "held" || record.warnings.length ? "warned" : "passed";
   const { statement, path } = record.relation;
-  const heading = [element("span", `state ${state}`, state), element("code", "", visible(statement)), element("span", "faint", visible(path))];
-  return { node: folded(heading, () => relationBody(record), !record.passed && index < 10), words: `${state} ${statement} ${path}`.toLowerCase() };
+  const word = record.passed || record.status === "held" ? state : record.status;
+  const colour = record.passed || record.status === "violated" ? state : "unfinished";
+  const heading = [element("span", `state ${colour}`, word), element("code", "", visible(statement)), element("span", "faint", visible(path))];
+  return { node: folded(heading, () => relationBody(record), !record.passed && index < 10), words: `${state} ${word} ${statement} ${path}`.toLowerCase() };
 });
 rows.forEach(({ node }) => document.getElementById("relations").append(node));
 document.getElementById("summary").textContent = summary;

@@ -5,9 +5,27 @@ use crate::project::{Project, SOURCE};
 fn audit_says_who_killed_what_and_leaves_the_tree_alone() {
     let project = Project::new("audited", SOURCE);
     let lock = project.read("Cargo.lock");
-    let text = project.tool("audit", 1, &["Relations that killed none: 1\n  audited::tests::idle"]);
+    let text = project.tool(
+        "audit",
+        1,
+        &["Relations that killed none: 1\n  audited::tests::idle"],
+    );
     let (killed, survived) = text.split_once("Mutants that no relation killed").unwrap();
-    assert!(killed.contains("replace double -> i32 with 0\n      by audited::tests::undone\n"), "{text}");
-    assert!(survived.contains("replace untested -> bool with true"), "{text}");
-    assert_eq!((std::fs::read_dir(project.path("")).unwrap().count(), project.read("Cargo.lock")), (3, lock));
+    assert!(
+        killed.contains("replace double -> i32 with 0\n      by audited::tests::undone\n"),
+        "{text}"
+    );
+    assert!(
+        survived.contains("replace untested -> bool with true"),
+        "{text}"
+    );
+    assert_eq!(std::fs::read_dir(project.path("")).unwrap().count(), 3);
+    assert_eq!(project.read("Cargo.lock"), lock);
+    let config = "exclude_re = ['untested']\nadditional_cargo_test_args = ['--all-features']";
+    project.write(".cargo/mutants.toml", config);
+    project.tool(
+        "audit -- --re untested|with.0",
+        0,
+        &["Mutants that no relation killed: 0"],
+    );
 }

@@ -14,7 +14,10 @@ fn weakening_fails_and_adding_or_moving_passes() {
     project.tool("check", 0, &["new: locked::moved::more", "all 3 locked"]);
     project.write(
         "src/lib.rs",
-        &SOURCE.replace("cases = 300", "cases = 3, warn").replace("x != 5", "x > 5").replace("0..9", "0..2"),
+        &SOURCE
+            .replace("cases = 300", "cases = 3, warn")
+            .replace("x != 5", "x > 5")
+            .replace("0..9", "0..2"),
     );
     project.tool(
         "check",
@@ -28,19 +31,73 @@ fn weakening_fails_and_adding_or_moving_passes() {
     );
     project.write(
         "src/lib.rs",
-        &SOURCE.replace("undone:", "#[cfg_attr(all(), ignore)] undone:").replace("idle:", "#[cfg(any())] idle:"),
+        &SOURCE
+            .replace("undone:", "#[cfg_attr(all(), ignore)] undone:")
+            .replace("idle:", "#[cfg(any())] idle:"),
     );
-    project.tool("check", 1, &["+ ignore: true", "removed or rewritten: locked::tests::idle"]);
+    project.tool(
+        "check",
+        1,
+        &[
+            "+ ignore: true",
+            "removed or rewritten: locked::tests::idle",
+        ],
+    );
 }
 
 /// The sample stands for what users have stored, and must never be changed.
 #[test]
 fn format_1_still_opens_however_it_was_saved() {
-    let (project, sample) = (Project::new("sample", SOURCE), include_str!("samples/lock-1.json"));
-    project.write("metamorphic.lock", &format!("\u{feff}{}\r\n", sample.replace('\n', "\r\n")));
+    let project = Project::new("sample", SOURCE);
+    let sample = include_str!("samples/lock-1.json");
+    project.write(
+        "metamorphic.lock",
+        &format!("\u{feff}{}\r\n", sample.replace('\n', "\r\n")),
+    );
     project.tool("check", 0, &["all 3 locked"]);
     let newer = sample.replace("\"format\": 1", "\"format\": 2");
     project.write("metamorphic.lock", &newer);
     project.tool("lock", 3, &["upgrade cargo-metamorphic"]);
     assert_eq!(project.read("metamorphic.lock"), newer);
+}
+
+#[test]
+fn every_way_to_catch_less_fails() {
+    let source = r#"#![cfg(test)]
+        use metamorphic::prelude::*;
+        fn text(_: char, text: &str) -> &str { text }
+        metamorphic! {
+            for x: u8 { plain: x / 2 <= x; }
+            #[mt(fork, max_calls = 9000)]
+            for x: u8 { guarded: x / 3 <= x; }
+            for x: u8 { quoted: text('"', "a  b").len() + usize::from(x) > 0; }
+            for x: u8 {
+                cover(0.1, "large", x > 9);
+                covered: x / 4 <= x;
+            }
+            for x: u8 {
+                classify("large", x > 8);
+                classified: x / 5 <= x;
+            }
+        }"#;
+    let project = Project::new("weakened", source);
+    project.tool("lock", 0, &["locked 5 relations"]);
+    let weaker = source
+        .replace("plain:", "#[should_panic] plain:")
+        .replace("#[mt(fork, max_calls = 9000)]", "")
+        .replace("a  b", "ab")
+        .replace(r#"cover(0.1, "large", x > 9);"#, "")
+        .replace("x > 8", "{ metamorphic::assume!(x < 200); x > 8 }");
+    project.write("src/lib.rs", &weaker);
+    project.tool(
+        "check",
+        1,
+        &[
+            "5 of 5",
+            "+ should_panic",
+            "- fork",
+            "- max_calls",
+            "+ labels: (none)",
+        ],
+    );
 }

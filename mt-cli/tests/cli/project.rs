@@ -29,7 +29,12 @@ pub struct Project(tempfile::TempDir);
 
 impl Project {
     pub fn new(name: &str, source: &str) -> Self {
-        let project = Self(tempfile::Builder::new().prefix("with space").tempdir().unwrap());
+        let project = Self(
+            tempfile::Builder::new()
+                .prefix("with space")
+                .tempdir()
+                .unwrap(),
+        );
         let dependencies = format!(
             "metamorphic-testing = {{ path = {:?} }}\nserde = {{ version = \"1\", features = [\"derive\"] }}",
             Path::new(ROOT).canonicalize().unwrap()
@@ -39,7 +44,11 @@ impl Project {
         );
         project.write("Cargo.toml", &manifest);
         project.write("src/lib.rs", source);
-        fs::copy(Path::new(ROOT).join("Cargo.lock"), project.path("Cargo.lock")).unwrap();
+        fs::copy(
+            Path::new(ROOT).join("Cargo.lock"),
+            project.path("Cargo.lock"),
+        )
+        .unwrap();
         project
     }
 
@@ -58,16 +67,31 @@ impl Project {
 
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>, arguments: &str) -> Command {
         let mut command = Command::new(program);
-        command.args(arguments.split(' ')).current_dir(self.0.path()).env_remove("CI");
-        command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("projects"));
+        command
+            .args(arguments.split(' '))
+            .current_dir(self.0.path())
+            .env_remove("CI");
+        // Our own test was given this by cargo, and a user's shell has none.
+        command
+            .env_remove("LD_LIBRARY_PATH")
+            .env_remove("CARGO_PKG_VERSION");
+        command.env(
+            "CARGO_TARGET_DIR",
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join("projects"),
+        );
         command
     }
 
     /// Runs the tool: the installed one, if `INSTALLED_TOOL` names it.
     #[track_caller]
     pub fn tool(&self, arguments: &str, code: i32, wanted: &[&str]) -> String {
-        let program = std::env::var("INSTALLED_TOOL").unwrap_or(env!("CARGO_BIN_EXE_cargo-metamorphic").into());
-        expect(&mut self.command(program, &format!("metamorphic {arguments}")), code, wanted)
+        let program = std::env::var("INSTALLED_TOOL")
+            .unwrap_or(env!("CARGO_BIN_EXE_cargo-metamorphic").into());
+        expect(
+            &mut self.command(program, &format!("metamorphic {arguments}")),
+            code,
+            wanted,
+        )
     }
 }
 

@@ -11,7 +11,21 @@ use super::tolerance::{Gap, Tolerance};
 /// A value that `~=` and `within` can compare.
 ///
 /// NaN is close to nothing, an infinity only to itself, and the two zeros are equal. To
-/// implement it for a type of your own, compare a tuple of its fields.
+/// have it for a type of your own, derive it, or compare a tuple of the fields.
+///
+/// ```
+/// use metamorphic::{Approx, Tolerance, Verdict, close};
+///
+/// struct Point { x: f64, y: f64 }
+///
+/// impl Approx for Point {
+///     fn approx(&self, other: &Self, tolerance: &Tolerance) -> Verdict {
+///         (self.x, self.y).approx(&(other.x, other.y), tolerance)
+///     }
+/// }
+///
+/// assert!(close(Point { x: 0.0, y: 1.0 }, Point { x: 0.01, y: 1.0 }, 0.1).holds());
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be compared with `{Rhs}` within a tolerance",
     note = "compare a tuple of the fields, or implement `metamorphic::Approx` for the type"
@@ -22,6 +36,12 @@ pub trait Approx<Rhs: ?Sized = Self> {
 }
 
 /// `left == right within tolerance`, as a function.
+///
+/// ```
+/// use metamorphic::close;
+///
+/// assert!(close([1.0, 2.0], [1.0, 2.05], 0.1).holds());
+/// ```
 pub fn close<L: Approx<R>, R>(left: L, right: R, tolerance: impl Into<Tolerance>) -> Verdict {
     left.approx(&right, &tolerance.into())
 }
@@ -30,9 +50,11 @@ macro_rules! floats {
     ($($float:ty, $standard:expr;)*) => {$(
         impl Approx for $float {
             fn approx(&self, other: &Self, tolerance: &Tolerance) -> Verdict {
-                if !self.is_finite() || !other.is_finite() {
-                    let rule = if self.is_nan() || other.is_nan() { "NaN is close to nothing" } else { "an infinity is close only to itself" };
-                    return Verdict::check(self == other, || format!("{self:?} and {other:?} differ: {rule}"));
+                if self.is_nan() || other.is_nan() {
+                    return Verdict::undefined(format!("{self:?} and {other:?} differ: NaN is close to nothing, and apart from nothing"));
+                }
+                if self.is_infinite() || other.is_infinite() {
+                    return Verdict::check(self == other, || format!("{self:?} and {other:?} differ: an infinity is close only to itself"));
                 }
                 let rank = |value: Self| i128::from(value.abs().to_bits()) * if value < 0.0 { -1 } else { 1 };
                 let gap = Gap {
@@ -53,7 +75,8 @@ macro_rules! integers {
     ($($int:ty)*) => {$(
         impl Approx for $int {
             fn approx(&self, other: &Self, tolerance: &Tolerance) -> Verdict {
-                let (steps, magnitude) = (self.abs_diff(*other) as u128, (*self as f64).abs().max((*other as f64).abs()));
+                let steps = self.abs_diff(*other) as u128;
+                let magnitude = (*self as f64).abs().max((*other as f64).abs());
                 tolerance.admit(Gap { distance: steps as f64, magnitude, steps, standard: (0.0, 0.0) }, self, other)
             }
         }
@@ -64,9 +87,15 @@ integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 
 impl Approx for Duration {
     fn approx(&self, other: &Self, tolerance: &Tolerance) -> Verdict {
-        let (apart, magnitude) = (self.abs_diff(*other), self.max(other).as_secs_f64());
+        let apart = self.abs_diff(*other);
+        let magnitude = self.max(other).as_secs_f64();
         tolerance.admit(
-            Gap { distance: apart.as_secs_f64(), magnitude, steps: apart.as_nanos(), standard: (0.0, 0.0) },
+            Gap {
+                distance: apart.as_secs_f64(),
+                magnitude,
+                steps: apart.as_nanos(),
+                standard: (0.0, 0.0),
+            },
             self,
             other,
         )
@@ -100,7 +129,13 @@ macro_rules! pointers {
     )*};
 }
 
-pointers!(&T, Box<T>, std::rc::Rc<T>, std::sync::Arc<T>);
+pointers!(&T, &mut T, Box<T>, std::rc::Rc<T>, std::sync::Arc<T>);
+
+impl<T: Approx + ToOwned + ?Sized> Approx for std::borrow::Cow<'_, T> {
+    fn approx(&self, other: &Self, tolerance: &Tolerance) -> Verdict {
+        T::approx(self, other, tolerance)
+    }
+}
 
 macro_rules! sequences {
     ($([$($generics:tt)*] $left:ty, $right:ty;)*) => {$(
@@ -117,11 +152,14 @@ macro_rules! sequences {
 }
 
 fn first_violation(mut verdicts: impl Iterator<Item = Verdict>) -> Verdict {
-    verdicts.find(|verdict| !verdict.holds()).unwrap_or_else(Verdict::held)
+    verdicts
+        .find(|verdict| !verdict.holds())
+        .unwrap_or_else(Verdict::held)
 }
 
 sequences! {
     [] [T], [T]; [] Vec<T>, Vec<T>; [] Vec<T>, [T]; [] [T], Vec<T>; [] Vec<T>, &[T]; [] &[T], Vec<T>;
+    [const N: usize] [T; N], [T]; [const N: usize] [T], [T; N];
     [] VecDeque<T>, VecDeque<T>; [] LinkedList<T>, LinkedList<T>;
     [const N: usize] [T; N], [T; N]; [const N: usize] Vec<T>, [T; N]; [const N: usize] [T; N], Vec<T>;
 }

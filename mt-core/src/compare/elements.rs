@@ -1,6 +1,8 @@
 //! What comparators accept as a collection, and as equal elements. The extra type parameter of
 //! each trait only keeps its impls apart.
 
+use std::fmt::Debug;
+
 /// Anything with elements: a collection, an iterator, or a string as its characters.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a collection, an iterator or a string")]
 pub trait Elements<Kind> {
@@ -37,9 +39,14 @@ macro_rules! texts {
 texts!(String, &String, &str);
 
 /// Equal, whichever of the two is behind a reference.
-#[diagnostic::on_unimplemented(message = "elements of the types `{Self}` and `{Other}` cannot be compared")]
-pub trait Alike<Other, Kind> {
+#[diagnostic::on_unimplemented(
+    message = "elements of the types `{Self}` and `{Other}` cannot be compared"
+)]
+pub trait Alike<Other, Kind>: Debug {
     fn alike(&self, other: &Other) -> bool;
+
+    /// The other's text, which is this one's if they are equal and print as most types do.
+    fn text_of(other: &Other) -> &dyn Debug;
 }
 
 macro_rules! alike {
@@ -49,16 +56,20 @@ macro_rules! alike {
                 let $a = self;
                 $equal
             }
+
+            fn text_of<'o>(other: &'o $right) -> &'o dyn Debug {
+                other
+            }
         }
     )*};
 }
 
 alike! {
-    [T: PartialEq] T, T, [(); 0], |a, b| a == b;
-    [T: PartialEq] &T, T, [(); 1], |a, b| *a == b;
-    [T: PartialEq] T, &T, [(); 2], |a, b| a == *b;
-    [] String, &str, Text, |a, b| a == b;
+    [T: PartialEq + Debug] T, T, [(); 0], |a, b| a == b;
+    [T: PartialEq + Debug] &T, T, [(); 1], |a, b| *a == b;
+    ['a, T: PartialEq + Debug] T, &'a T, [(); 2], |a, b| a == *b;
+    ['a] String, &'a str, Text, |a, b| a == b;
     [] &str, String, Text, |a, b| a == b;
-    [] &String, &str, Text, |a, b| *a == b;
-    [] &str, &String, Text, |a, b| a == *b;
+    ['a] &String, &'a str, Text, |a, b| *a == b;
+    ['a] &str, &'a String, Text, |a, b| a == *b;
 }

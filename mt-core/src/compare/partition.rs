@@ -3,8 +3,9 @@
 use std::fmt::Debug;
 
 use super::Verdict;
-use super::collections::{both, cancel, same_elements};
+use super::collections::{both, same_elements};
 use super::elements::{Elements, Iterable, Text};
+use super::matching::cancel;
 
 /// An element of a partition's description: one item's label, or one group of items.
 #[diagnostic::on_unimplemented(
@@ -18,6 +19,12 @@ pub trait Partition<Kind>: Sized {
 /// Both group the same items together, whatever the groups are called or their order.
 ///
 /// Takes either one label an item, as in `[0, 0, 1]`, or the groups, as in `[[a, b], [c]]`.
+///
+/// ```
+/// use metamorphic::prelude::*;
+///
+/// assert!(same_partition([0, 0, 1], [7, 7, 2]).holds());
+/// ```
 pub fn same_partition<A, B, K, L, P>(first: A, second: B) -> Verdict
 where
     A: Elements<K, Item: Partition<P>>,
@@ -29,14 +36,27 @@ where
 
 fn same_labelling<T: PartialEq>(first: &[T], second: &[T]) -> Verdict {
     if first.len() != second.len() {
-        return Verdict::violated(format!("the lengths differ: {} and {}", first.len(), second.len()));
+        return Verdict::violated(format!(
+            "the lengths differ: {} and {}",
+            first.len(),
+            second.len()
+        ));
     }
-    let leader = |labels: &[T], item: usize| labels.iter().position(|label| *label == labels[item]).unwrap_or(item);
+    let leader = |labels: &[T], item: usize| {
+        labels
+            .iter()
+            .position(|label| *label == labels[item])
+            .unwrap_or(item)
+    };
     for item in 0..first.len() {
-        let (a, b) = (leader(first, item), leader(second, item));
+        let a = leader(first, item);
+        let b = leader(second, item);
         if a != b {
             let side = if a < b { "first" } else { "second" };
-            return Verdict::violated(format!("items {} and {item} are together only in the {side}", a.min(b)));
+            return Verdict::violated(format!(
+                "items {} and {item} are together only in the {side}",
+                a.min(b)
+            ));
         }
     }
     Verdict::held()
@@ -70,18 +90,20 @@ groups!([] Vec<T>, [const N: usize] [T; N], [] std::collections::BTreeSet<T>, [S
 
 impl<K, P: Partition<K> + Clone> Partition<(K,)> for &P {
     fn same(first: Vec<Self>, second: Vec<Self>) -> Verdict {
-        P::same(first.into_iter().cloned().collect(), second.into_iter().cloned().collect())
+        P::same(
+            first.into_iter().cloned().collect(),
+            second.into_iter().cloned().collect(),
+        )
     }
 }
 
 /// Equal to another with the same members in any order.
 struct Group<T>(Vec<T>);
 
-impl<T: PartialEq> PartialEq for Group<T> {
+impl<T: PartialEq + Debug> PartialEq for Group<T> {
     fn eq(&self, other: &Self) -> bool {
-        let (mut mine, mut theirs) = (Vec::from_iter(&self.0), Vec::from_iter(&other.0));
-        cancel(&mut mine, &mut theirs);
-        mine.is_empty() && theirs.is_empty()
+        let (mine, theirs) = cancel(Vec::from_iter(&self.0), Vec::from_iter(&other.0));
+        mine.elements.is_empty() && theirs.is_empty()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Verdict;
-use crate::case::panics::unusable;
+use crate::case::unusable;
 
 /// What follows `within`: a number (absolute), [`rel`] or [`ulps`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -20,17 +20,35 @@ enum Kind {
 }
 
 /// A tolerance of `share` times the larger magnitude.
+///
+/// ```
+/// use metamorphic::{close, rel};
+///
+/// assert!(close(1000.0, 1001.0, rel(0.01)).holds());
+/// ```
 pub fn rel(share: f64) -> Tolerance {
     Tolerance(Kind::Relative(checked(share)))
 }
 
 /// A tolerance of `steps` representable values.
+///
+/// ```
+/// use metamorphic::{close, ulps};
+///
+/// assert!(close(0.1 + 0.2, 0.3, ulps(1)).holds());
+/// ```
 pub fn ulps(steps: u64) -> Tolerance {
     Tolerance(Kind::Ulps(steps))
 }
 
 fn checked(amount: f64) -> f64 {
-    if amount >= 0.0 { amount } else { unusable(format!("a tolerance must be zero or more, but this one is {amount}")) }
+    if amount >= 0.0 {
+        amount
+    } else {
+        unusable(format!(
+            "a tolerance must be zero or more, but this one is {amount}"
+        ))
+    }
 }
 
 macro_rules! absolute {
@@ -73,7 +91,12 @@ pub(super) struct Gap {
 
 impl Tolerance {
     pub(super) fn admit(&self, gap: Gap, left: &dyn fmt::Debug, right: &dyn fmt::Debug) -> Verdict {
-        let Gap { distance, magnitude, steps, standard: (share, floor) } = gap;
+        let Gap {
+            distance,
+            magnitude,
+            steps,
+            standard: (share, floor),
+        } = gap;
         let allowed = match self.0 {
             Kind::Standard => floor.max(share * magnitude),
             Kind::Absolute(amount) => amount,
@@ -88,12 +111,16 @@ impl Tolerance {
         if magnitude > 0.0
             && let Some(case) = crate::case::current()
         {
-            case.saw_tolerance(self, magnitude > allowed);
+            case.watch.saw_tolerance(self, magnitude > allowed);
         }
         Verdict::check(distance <= allowed, || match self.0 {
-            Kind::Absolute(_) => format!("{left:?} and {right:?} differ by {distance:?}, more than {self}"),
+            Kind::Absolute(_) => {
+                format!("{left:?} and {right:?} differ by {distance:?}, more than {self}")
+            }
             _ => {
-                format!("{left:?} and {right:?} differ by {distance:?}, more than the {allowed:.3e} that {self} allows")
+                format!(
+                    "{left:?} and {right:?} differ by {distance:?}, more than the {allowed:.3e} that {self} allows"
+                )
             }
         })
     }

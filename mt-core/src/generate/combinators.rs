@@ -6,57 +6,64 @@ use std::rc::Rc;
 use proptest::collection::SizeRange;
 use proptest::strategy::Strategy;
 
-use super::foreign::{into_gen, label_of, running};
-use super::{Gen, Generate, Recipe, containers, recipe};
-use crate::case::Case;
-use crate::case::choice::{Choice, Role};
-use crate::case::panics::{discard, unusable};
+use super::{Gen, Generate, Lengths, Recipe, drawing, into_gen, label_of, lists, recipe, running};
+use crate::case::{Case, Force, discard, unusable};
+use crate::choice::{Choice, Role};
 use crate::sorting::sorted_positions;
+
+/// A longer list of fixtures would fill the memory.
+const MAX_FIXTURES: usize = 100_000_000;
+
+/// Inside a list, fixtures are taken in turn only up to this many combinations.
+const MAX_COMBINATIONS_IN_A_LIST: u64 = 4_096;
 
 struct Of<T>(PhantomData<fn() -> T>);
 
 impl<T: Generate> Recipe<T> for Of<T> {
     fn build(&self, case: &Case) -> T {
-        let random = |rng: &mut _, nudge| {
-            let mut value = T::random(rng);
-            if nudge {
-                value.nudge(rng);
-            }
-            value
-        };
-        case.choose(random, T::decode, T::encode)
+        T::build(case)
     }
 
-    fn build_list(&self, case: &Case, min: usize, max: usize) -> Vec<T> {
-        case.choose(
-            |rng, nudge| {
-                let len = rng.length_in(min, max);
-                let mut values = containers::list::<T>(rng, len);
-                if let (true, Some(value)) = (nudge, values.get_mut(rng.below(len))) {
-                    value.nudge(rng);
-                }
-                values
-            },
-            |choice| containers::decode_list(choice, min, max),
-            |values| containers::encode_list(values, min),
-        )
+    fn build_list(&self, case: &Case, lengths: Lengths) -> Vec<T> {
+        T::build_list(case, lengths)
     }
 }
 
-/// The generator that an input of the standard type `T` gets by default.
+/// The generator that an input of the type `T` gets by default.
+///
+/// ```
+/// use metamorphic::generate::{of, vec};
+///
+/// let relations = metamorphic::suite! { for words in vec(of::<String>(), 2) { words.len() == 2 } };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 pub fn of<T: Generate>() -> Gen<T> {
     Gen(Rc::new(Of(PhantomData)))
 }
 
 /// In a pack, the generator that the `use` found for one of the pack's generic types.
+///
+/// ```
+/// use metamorphic::generate::{default_for, vec};
+///
+/// metamorphic::pack! {
+///     finds<T>(first: fn(Vec<T>) -> Option<T>) {
+///         for x: Vec<T> in vec(default_for::<T>(), 1..5) { something: first(x).is_some(); }
+///     }
+/// }
+///
+/// let relations = metamorphic::suite! { use finds::<u8>(|x| x.first().copied()) };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 pub fn default_for<T: 'static>() -> Gen<T> {
-    match running().provided::<fn() -> Gen<T>>() {
-        Some(build) => build(),
-        None => unusable(format!(
-            "no generator for the type `{}`; derive proptest's `Arbitrary` for it, or add `input in <strategy>` to the `use`",
+    let case = running();
+    let found = case.inputs.provided.borrow().find::<fn() -> Gen<T>>();
+    super::Given::find(&case).or_else(|| found.map(|build| build())).unwrap_or_else(|| {
+        unusable(format!(
+            "no generator for the type `{}`; derive `metamorphic::Generate` for it, or add `input in <strategy>` to the `use`",
             std::any::type_name::<T>()
-        )),
-    }
+        ))
+    })
 }
 
 fn bounds(size: impl Into<SizeRange>) -> Option<(usize, usize)> {
@@ -65,52 +72,118 @@ fn bounds(size: impl Into<SizeRange>) -> Option<(usize, usize)> {
 }
 
 /// Lists of `element`, with a length in `size`: a range or one number.
+///
+/// ```
+/// use metamorphic::prelude::*;
+///
+/// let relations = metamorphic::suite! { for x in vec(0..9, 1..20) { x[0] < 9 } };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 pub fn vec<S: Strategy + 'static>(element: S, size: impl Into<SizeRange>) -> Gen<Vec<S::Value>> {
-    let (element, bounds) = (into_gen(element), bounds(size));
+    let element = into_gen(element);
+    let bounds = bounds(size);
     recipe(move |case| {
         let (min, max) = bounds.unwrap_or_else(|| discard("an empty range of lengths"));
-        element.0.build_list(case, min, max)
+        element.0.build_list(case, Lengths::Between(min, max))
     })
 }
 
 /// Strings like the default ones, with a number of characters in `size`.
+///
+/// ```
+/// use metamorphic::generate::text;
+///
+/// let relations = metamorphic::suite! { for s in text(1..=8) { !s.is_empty() } };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 pub fn text(size: impl Into<SizeRange>) -> Gen<String> {
     let bounds = bounds(size);
     recipe(move |case| {
         let (min, max) = bounds.unwrap_or_else(|| discard("an empty range of lengths"));
-        case.choose(
+        case.chooser.choose(
             |rng, nudge| super::text::sized(rng, nudge, min, max),
-            |choice| containers::decode_list::<char>(choice, min, max).into_iter().collect(),
-            |text| containers::encode_list(&Vec::from_iter(text.chars()), min),
+            |choice| {
+                lists::decode_list::<char>(choice, min, max)
+                    .into_iter()
+                    .collect()
+            },
+            |text| lists::encode_list(&Vec::from_iter(text.chars()), min),
         )
     })
 }
 
 /// Values that `build` puts together with [`draw`](super::draw).
 ///
-/// `build` may draw from its own generator. Recursion ends because deep choices are always the
-/// simplest ones, so the simplest choice must be a base case.
+/// `build` may call itself, or draw from its own generator. Once a value has used its budget of
+/// size, choices are the simplest ones, so the simplest choice should be a base case.
+///
+/// ```
+/// use metamorphic::{draw, generate::from_fn};
+///
+/// fn brackets() -> String {
+///     match draw(0..3) {
+///         0 => String::new(),
+///         _ => format!("({}){}", brackets(), brackets()),
+///     }
+/// }
+///
+/// let relations = metamorphic::suite! { for s in from_fn(brackets) { s.len() % 2 == 0 } };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 pub fn from_fn<T, F: Fn() -> T + 'static>(build: F) -> Gen<T> {
     let label = label_of::<F>();
-    recipe(move |case| case.nested(label, &build))
+    recipe(move |case| case.chooser.nested(label, Force::Next, &build))
 }
 
 /// Runs every fixture in turn, even if that takes more than `cases`. Several `each` inputs run
 /// in every combination.
+///
+/// ```
+/// use metamorphic::prelude::*;
+///
+/// let relations = metamorphic::suite! { for a in each([1, 2, 3]), b in each([4, 5]) { a < b } };
+/// assert_eq!(relations[0].runner().seed(1).run().held(), 6);
+/// ```
 pub fn each<T: Clone + 'static>(fixtures: impl IntoIterator<Item = T>) -> Gen<T> {
+    let fixtures = fixtures.into_iter();
+    if fixtures.size_hint().0 > MAX_FIXTURES {
+        unusable(format!(
+            "`each` was given over {MAX_FIXTURES} fixtures, too many to run; give the range itself to sample it"
+        ));
+    }
     let fixtures = Vec::from_iter(fixtures);
-    recipe(move |case| match fixtures.len() {
-        0 => unusable("no case ran: `each` was given no fixtures".into()),
-        count => fixtures[case.fixture(count)].clone(),
-    })
+    recipe(move |case| fixtures[fixture(case, fixtures.len())].clone())
+}
+
+fn fixture(case: &Case, count: usize) -> usize {
+    if count == 0 {
+        unusable("no case ran: `each` was given no fixtures");
+    }
+    let combinations = case.inputs.fixtures().saturating_mul(count as u64);
+    let has_room = case.inputs.open_lists.get() == 0 || combinations <= MAX_COMBINATIONS_IN_A_LIST;
+    if case.chooser.is_filling() && has_room {
+        case.chooser.in_turn(count, case.inputs.take_turn(count))
+    } else {
+        case.chooser.variant(count, &|rng| rng.below(count))
+    }
 }
 
 /// One of `options` at random, shrinking to the first. With no options, the case is discarded.
+///
+/// ```
+/// use metamorphic::generate::one_of;
+///
+/// let relations = metamorphic::suite! { for sign in one_of([1, -1]) { sign * sign == 1 } };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 pub fn one_of<T: Clone + 'static>(options: impl IntoIterator<Item = T>) -> Gen<T> {
     let options = Vec::from_iter(options);
     recipe(move |case| {
-        let last = options.len().checked_sub(1).unwrap_or_else(|| discard("nothing to choose from")) as i128;
-        let position = case.choose(
+        let last = options
+            .len()
+            .checked_sub(1)
+            .unwrap_or_else(|| discard("nothing to choose from")) as i128;
+        let position = case.chooser.choose(
             |rng, _| rng.below(options.len()),
             |choice| choice.as_int(0, last) as usize,
             |&position| Choice::int(position as i128, 0, last, Role::Number),
@@ -124,21 +197,24 @@ pub fn one_of<T: Clone + 'static>(options: impl IntoIterator<Item = T>) -> Gen<T
 pub fn permutation(len: usize) -> Vec<usize> {
     let case = running();
     // Recorded as each element's rank, which keeps its meaning when other elements are removed.
-    case.drawing(|| {
-        case.choose(
+    drawing(&case, || {
+        case.chooser.choose(
             |rng, _| {
                 let mut swaps = vec![0; len];
-                let (mut rest, mut position): (&mut [usize], usize) = (&mut swaps, 0);
+                let mut rest: &mut [usize] = &mut swaps;
+                let mut position: usize = 0;
                 while let [swap, others @ ..] = rest {
                     *swap = position.wrapping_add(rng.below(len.wrapping_sub(position)));
-                    (rest, position) = (others, position.wrapping_add(1));
+                    rest = others;
+                    position = position.wrapping_add(1);
                 }
                 swaps
             },
             |choice| {
                 let rank = |element| choice.item(element).as_int(0, i128::MAX);
                 let wanted = sorted_positions(len, &|a, b| rank(a).cmp(&rank(b)));
-                let (mut holder, mut place) = (Vec::from_iter(0..len), Vec::from_iter(0..len));
+                let mut holder = Vec::from_iter(0..len);
+                let mut place = holder.clone();
                 let swap = |(position, element): (usize, usize)| {
                     let from = place[element];
                     place[holder[position]] = from;
@@ -148,12 +224,17 @@ pub fn permutation(len: usize) -> Vec<usize> {
                 wanted.into_iter().enumerate().map(swap).collect()
             },
             |swaps| {
-                let (mut order, mut ranks) = (Vec::from_iter(0..len), vec![Choice::group(Vec::new()); len]);
+                let mut order = Vec::from_iter(0..len);
+                let mut ranks = vec![Choice::group(Vec::new()); len];
                 for (position, &from) in swaps.iter().enumerate() {
                     order.swap(position, from);
-                    ranks[order[position]] = Choice::int(position as i128, 0, len as i128, Role::Rank);
+                    ranks[order[position]] =
+                        Choice::int(position as i128, 0, len as i128, Role::Rank);
                 }
-                Choice::List { items: ranks, min: len }
+                Choice::List {
+                    items: ranks,
+                    min: len,
+                }
             },
         )
     })

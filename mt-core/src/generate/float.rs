@@ -2,9 +2,9 @@
 
 use std::cmp::Ordering;
 
-use super::{Gen, Generate, containers, draw, from_fn};
-use crate::case::choice::{Choice, Float};
-use crate::case::rng::Rng;
+use super::{Gen, Generate, Leaf, draw, from_fn, lists};
+use crate::choice::Rng;
+use crate::choice::{Choice, Float};
 
 /// A number of the kind that people type.
 fn everyday(rng: &mut Rng) -> f64 {
@@ -32,13 +32,22 @@ pub(super) fn in_range(rng: &mut Rng, nudge: bool, low: f64, high: f64) -> f64 {
         6 | 7 => f64::random(rng),
         _ => uniform,
     };
-    let value = if low <= value && value <= high { value } else { uniform };
-    if nudge { rng.pick(&[value.next_up(), value.next_down(), value + 1.0]) } else { value }.clamp(low, high)
+    let value = if low <= value && value <= high {
+        value
+    } else {
+        uniform
+    };
+    if nudge {
+        rng.pick(&[value.next_up(), value.next_down(), value + 1.0])
+    } else {
+        value
+    }
+    .clamp(low, high)
 }
 
 macro_rules! floats {
     ($($float:ident $bits:ident)*) => {$(
-        impl Generate for $float {
+        impl Leaf for $float {
             fn random(rng: &mut Rng) -> Self {
                 let exact = Self::MANTISSA_DIGITS as usize;
                 let mut value = match rng.below(if rng.theme & 3 == 0 { 8 } else { 20 }) {
@@ -84,7 +93,7 @@ macro_rules! floats {
                 let centre = match rng.below(6) {
                     0 => Self::random(rng),
                     1 | 2 => 0.0,
-                    _ => return containers::elements(rng, len),
+                    _ => return lists::elements(rng, len),
                 };
                 (0..len).map(|_| centre + (everyday(rng) * rng.pick(&[1.0, 1.0, -1.0])) as Self).collect()
             }
@@ -95,7 +104,14 @@ macro_rules! floats {
 floats!(f32 u32 f64 u64);
 
 /// Any `f32` or `f64`, with NaN and the infinities among them.
-pub fn any_float<T: Generate + From<f32>>() -> Gen<T> {
+///
+/// ```
+/// use metamorphic::generate::any_float;
+///
+/// let relations = metamorphic::suite! { for x in any_float::<f64>() { x.abs() >= 0.0 } };
+/// assert_eq!(relations[0].runner().seed(1).run().value("x"), Some("NaN"));
+/// ```
+pub fn any_float<T: Generate + Clone + std::fmt::Debug + From<f32>>() -> Gen<T> {
     let finite = super::of::<T>();
     from_fn(move || match draw(0..16usize) {
         13 => f32::INFINITY.into(),

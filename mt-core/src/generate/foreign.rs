@@ -1,42 +1,16 @@
-//! Draws from any proptest strategy, keeping its own value tree inside the case's record.
+//! Draws from any proptest strategy, feeding it random words from the case's record.
 
-use std::any::Any;
-use std::rc::Rc;
+use std::any::{Any, type_name};
+use std::cell::{Cell, RefCell};
 
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use super::scalar::Scalar;
-use super::{Gen, of, recipe};
-use crate::case::choice::Choice;
-use crate::case::panics::discard;
-use crate::case::rng::Rng;
-use crate::case::{self, Case, Entered};
-
-pub(super) fn running() -> Rc<Case> {
-    case::current().expect(
-        "`draw`, and transformations such as `shuffle`, work only inside a relation or a `generate::from_fn` generator, \
-         on the thread that runs it",
-    )
-}
-
-/// Takes a value from `strategy` as part of the running case, so that it shrinks, replays and
-/// is pinned with the case. An empty range discards the case.
-///
-/// # Panics
-/// If no case is running on this thread.
-pub fn draw<S: Strategy>(strategy: S) -> S::Value {
-    let case = running();
-    let value = case.drawing(|| match Scalar::of(&strategy) {
-        Some(scalar) => scalar.build(&case),
-        None => build(&case, &strategy),
-    });
-    if case.wants_values() && case.is_in_statement() {
-        case.settle_draw(value, crate::pin::drawn::abilities())
-    } else {
-        value
-    }
-}
+use super::{Gen, label_of, of, recipe};
+use crate::case::{Case, Echo, discard};
+use crate::choice::{Choice, Feed, NOTHING, Opaque, Record, Rng};
+use crate::model::Plan;
 
 /// The most direct generator for `strategy`.
 pub fn into_gen<S: Strategy + 'static>(strategy: S) -> Gen<S::Value> {
@@ -67,23 +41,14 @@ fn whole_type(strategy: &dyn Any) -> Option<Box<dyn Any>> {
     None
 }
 
-/// Tells apart the groups that different generators make. Equal within a process, and across
-/// the processes of one binary.
-pub(super) fn label_of<T>() -> u64 {
-    use std::hash::{Hash, Hasher};
-    let mut hasher = std::hash::DefaultHasher::new();
-    std::any::type_name::<T>().hash(&mut hasher);
-    hasher.finish() | 1
-}
-
-fn test_rng(seed: u64) -> TestRng {
-    let mut rng = Rng::from_state(seed);
-    let state = u128::from(rng.bits()) << 64 | u128::from(rng.bits());
-    TestRng::from_seed(RngAlgorithm::XorShift, &state.to_le_bytes())
-}
-
 /// A runner that ignores proptest's environment variables for what we decide ourselves.
 pub(crate) fn test_runner(seed: u64) -> TestRunner {
+    runner_on(Feed::from_seed(seed))
+}
+
+/// A new runner each time: a reused one keeps its count of rejects.
+fn runner_on(feed: Feed) -> TestRunner {
+    let rng = TestRng::from_seed(RngAlgorithm::XorShift, &feed.seed_bytes());
     let config = Config {
         failure_persistence: None,
         max_local_rejects: 4_096,
@@ -93,32 +58,112 @@ pub(crate) fn test_runner(seed: u64) -> TestRunner {
         verbose: 0,
         ..Config::default()
     };
-    TestRunner::new_with_rng(config, test_rng(seed))
+    TestRunner::new_with_rng(config, rng)
 }
 
-/// Our generators inside `strategy` choose through the case, next to its seed.
-fn build<S: Strategy>(case: &Case, strategy: &S) -> S::Value {
-    let label = if case.is_recording() { label_of::<S::Value>() } else { 0 };
-    case.group(label, || {
-        let (seed, steps) = case.choose(
-            |rng, _| (rng.bits(), Vec::new()),
-            |choice| match choice {
-                Choice::Opaque { seed, steps, .. } => (*seed, steps.clone()),
-                _ => (0, Vec::new()),
-            },
-            |(seed, steps)| Choice::Opaque { seed: *seed, steps: steps.clone(), open: false },
-        );
-        // A new runner each time: a reused one keeps its count of rejects.
-        let tree = strategy.new_tree(&mut test_runner(seed));
-        let mut tree = tree.unwrap_or_else(|reason| discard(&format!("a strategy's filter ({reason})")));
-        let moved = steps.iter().fold(true, |_, &simplify| if simplify { tree.simplify() } else { tree.complicate() });
-        let value = tree.current();
-        if case.is_recording() && moved {
-            let _outside = Entered::new(None);
-            if tree.simplify() {
-                case.mark_open();
-            }
-        }
+/// Whether `S` is one of our strategies, which choose through the case. A downcast would rule
+/// out those that borrow.
+fn is_ours<S>() -> bool {
+    let prefix = type_name::<Gen<()>>().trim_end_matches("Gen<()>");
+    type_name::<S>().trim_start_matches('&').starts_with(prefix)
+}
+
+/// Our generators inside `strategy` choose through the case, next to its own entry.
+pub(super) fn build<S: Strategy>(case: &Case, strategy: &S) -> S::Value {
+    if is_ours::<S>() {
+        return case.chooser.group(0, || build_ours(case, strategy));
+    }
+    let label = if case.chooser.is_recording() {
+        label_of::<S::Value>()
+    } else {
+        0
+    };
+    case.chooser.group(label, || {
+        let outer = std::mem::replace(&mut case.inputs.extras().echo, Echo::Listening(Vec::new()));
+        let value = build_theirs(case, strategy);
+        case.inputs.extras().echo = outer;
         value
     })
+}
+
+fn build_ours<S: Strategy>(case: &Case, strategy: &S) -> S::Value {
+    thread_local! {
+        static SPARE_RUNNERS: RefCell<Vec<TestRunner>> = const { RefCell::new(Vec::new()) };
+    }
+    // Stored pins have an entry here, as they do for any other strategy.
+    if case.chooser.is_recording() {
+        let mut tape = case.chooser.tape();
+        tape.read();
+        tape.write(NOTHING.clone());
+    }
+    let mut runner = SPARE_RUNNERS
+        .with_borrow_mut(Vec::pop)
+        .unwrap_or_else(|| test_runner(0));
+    let tree = strategy.new_tree(&mut runner);
+    SPARE_RUNNERS.with_borrow_mut(|spare| spare.push(runner));
+    tree.unwrap_or_else(|reason| discard(reason.message()))
+        .current()
+}
+
+fn build_theirs<S: Strategy>(case: &Case, strategy: &S) -> S::Value {
+    let random = |rng: &mut Rng, _| {
+        let favours_ends = !case.policy.keeps_odds && rng.one_in(2);
+        let feed = if favours_ends {
+            Feed::with_ends(rng)
+        } else {
+            Feed::from_seed(rng.bits())
+        };
+        Opaque {
+            feed,
+            ..Opaque::default()
+        }
+    };
+    let decode = |choice: &Choice| match choice {
+        Choice::Opaque(opaque) => Opaque {
+            open: false,
+            ..opaque.clone()
+        },
+        _ => Opaque::default(),
+    };
+    let opaque = case
+        .chooser
+        .choose(random, decode, |opaque| Choice::Opaque(opaque.clone()));
+    let tree = strategy.new_tree(&mut runner_on(opaque.feed));
+    let mut tree =
+        tree.unwrap_or_else(|reason| discard(&format!("a strategy's filter ({reason})")));
+    let has_moved = opaque.steps.iter().fold(true, |_, &simplify| {
+        if simplify {
+            tree.simplify()
+        } else {
+            tree.complicate()
+        }
+    });
+    let echo = std::mem::take(&mut case.inputs.extras().echo);
+    if let Echo::Listening(heard) = echo {
+        case.inputs.extras().echo = Echo::Repeating(heard);
+    }
+    let value = tree.current();
+    if case.chooser.is_recording() && has_moved {
+        // In a case of its own, as the strategy's closures may draw.
+        let tree = RefCell::new(tree);
+        let is_open = Cell::new(false);
+        let plan = Plan::Replay {
+            record: Record::default(),
+            redraw: Some(0),
+        };
+        Case::run_alone(&plan, &|_| is_open.set(tree.borrow_mut().simplify()));
+        edit_entry(case, |entries| {
+            entries[0] = Choice::Opaque(Opaque {
+                open: is_open.get(),
+                ..opaque
+            })
+        });
+    }
+    value
+}
+
+fn edit_entry(case: &Case, edit: impl FnOnce(&mut Vec<Choice>)) {
+    if case.chooser.is_recording() {
+        case.chooser.tape().written().map(edit);
+    }
 }

@@ -3,37 +3,49 @@
 use std::cmp::Ordering;
 use std::time::Duration;
 
-use super::{Generate, containers, text};
-use crate::case::choice::{Choice, Role};
-use crate::case::rng::Rng;
+use super::{Leaf, lists, text};
+use crate::choice::Rng;
+use crate::choice::{Choice, Role};
 
 /// An integer for a type of `bits` bits. The caller's cast wraps it into the type.
-#[inline(always)]
 fn integer(rng: &mut Rng, bits: u32, signed: bool) -> i128 {
     let dice = rng.bits();
     // A quarter of the cases keep all their integers tiny, so that they collide.
-    let kind = if rng.theme & 3 == 0 { dice & 7 } else { dice & 31 };
+    let kind = if rng.theme & 3 == 0 {
+        dice & 7
+    } else {
+        dice & 31
+    };
     let magnitude = match kind {
         0..3 => 0,
         3..5 => 1,
         5..10 => (dice >> 8) as i128 & 3,
         10..15 => rng.below(rng.size + 8) as i128,
         15..18 => (1i128 << rng.below(bits as usize)).wrapping_add(rng.below(3) as i128 - 1),
-        18..20 => 10i128.pow(rng.below(bits as usize * 3 / 10 + 1) as u32) + rng.below(3) as i128 - 1,
+        18..20 => {
+            10i128.pow(rng.below(bits as usize * 3 / 10 + 1) as u32) + rng.below(3) as i128 - 1
+        }
         20..23 => {
             let min = if signed { -1i128 << (bits - 1) } else { 0 };
             return min.wrapping_add(rng.pick(&[0, 0, 1, -1, -1, -2]));
         }
         // A few set bits, or a run of them.
-        23 => (1i128 << rng.below(bits as usize)) | (1 << rng.below(bits as usize)) | (1 << rng.below(bits as usize)),
+        23 => {
+            (1i128 << rng.below(bits as usize))
+                | (1 << rng.below(bits as usize))
+                | (1 << rng.below(bits as usize))
+        }
         24 => (1i128 << rng.below(bits as usize)).wrapping_sub(1 << rng.below(bits as usize)),
         25..28 => (wide(rng) >> (128 - 1 - rng.below(bits as usize))) as i128,
         _ => return wide(rng) as i128,
     };
-    if signed && dice >> 63 == 1 { magnitude.wrapping_neg() } else { magnitude }
+    if signed && dice >> 63 == 1 {
+        magnitude.wrapping_neg()
+    } else {
+        magnitude
+    }
 }
 
-#[inline(always)]
 fn wide(rng: &mut Rng) -> u128 {
     (rng.bits() as u128) << 64 | rng.bits() as u128
 }
@@ -43,7 +55,10 @@ pub(super) fn in_range(rng: &mut Rng, nudge: bool, low: i128, high: i128) -> i12
     let span = high.abs_diff(low);
     let uniform = |rng: &mut Rng| match usize::try_from(span) {
         Ok(span) if span < usize::MAX => low + rng.below(span + 1) as i128,
-        _ => low.wrapping_add(span.checked_add(1).map_or(wide(rng), |count| wide(rng) % count) as i128),
+        _ => low.wrapping_add(
+            span.checked_add(1)
+                .map_or(wide(rng), |count| wide(rng) % count) as i128,
+        ),
     };
     let value = match rng.below(if span < 8 { 64 } else { 16 }) {
         0 => low,
@@ -56,12 +71,18 @@ pub(super) fn in_range(rng: &mut Rng, nudge: bool, low: i128, high: i128) -> i12
         },
         _ => uniform(rng),
     };
-    value.saturating_add(if nudge { rng.pick(&[1, -1, 1, -1, 2, -2]) } else { 0 }).clamp(low, high)
+    value
+        .saturating_add(if nudge {
+            rng.pick(&[1, -1, 1, -1, 2, -2])
+        } else {
+            0
+        })
+        .clamp(low, high)
 }
 
 macro_rules! integers {
     ($($int:ty)*) => {$(
-        impl Generate for $int {
+        impl Leaf for $int {
             #[inline]
             fn random(rng: &mut Rng) -> Self {
                 integer(rng, Self::BITS, Self::MIN != 0) as Self
@@ -104,7 +125,7 @@ macro_rules! integers {
                     return text::bytes(rng, len).into_iter().map(|byte| byte as Self).collect();
                 }
                 if style > 5 {
-                    return containers::elements(rng, len);
+                    return lists::elements(rng, len);
                 }
                 let (mask, mut offset, step): (u64, Self, Self) = match style {
                     0 | 1 => (1 + (rng.theme >> 2 & 2), if Self::MIN != 0 && rng.one_in(2) { !0 } else { 0 }, 0),
@@ -127,7 +148,7 @@ macro_rules! integers {
 
 integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 
-impl Generate for bool {
+impl Leaf for bool {
     fn random(rng: &mut Rng) -> Self {
         rng.one_in(2)
     }
@@ -151,12 +172,17 @@ impl Generate for bool {
 
 const LAST_NANOSECOND: i128 = 999_999_999;
 
-impl Generate for Duration {
+impl Leaf for Duration {
     fn random(rng: &mut Rng) -> Self {
         let mut duration = match rng.below(4) {
-            0 => Self::from_millis(rng.pick(&[1, 1_000, 60_000, 3_600_000, 86_400_000]) * rng.below(62) as u64),
+            0 => Self::from_millis(
+                rng.pick(&[1, 1_000, 60_000, 3_600_000, 86_400_000]) * rng.below(62) as u64,
+            ),
             1 => Self::from_nanos(u64::random(rng)),
-            _ => Self::new(u64::random(rng), in_range(rng, false, 0, LAST_NANOSECOND) as u32),
+            _ => Self::new(
+                u64::random(rng),
+                in_range(rng, false, 0, LAST_NANOSECOND) as u32,
+            ),
         };
         if rng.one_in(4) {
             duration.nudge(rng);
@@ -166,7 +192,11 @@ impl Generate for Duration {
 
     fn nudge(&mut self, rng: &mut Rng) {
         let step = Self::from_nanos(rng.pick(&[1, 1, 1_000_000, 1_000_000_000]));
-        *self = if rng.one_in(2) { self.saturating_add(step) } else { self.saturating_sub(step) };
+        *self = if rng.one_in(2) {
+            self.saturating_add(step)
+        } else {
+            self.saturating_sub(step)
+        };
     }
 
     fn encode(&self) -> Choice {
@@ -177,7 +207,10 @@ impl Generate for Duration {
     }
 
     fn decode(choice: &Choice) -> Self {
-        Self::new(u64::decode(choice.item(0)), choice.item(1).as_int(0, LAST_NANOSECOND) as u32)
+        Self::new(
+            u64::decode(choice.item(0)),
+            choice.item(1).as_int(0, LAST_NANOSECOND) as u32,
+        )
     }
 
     fn order(&self, other: &Self) -> Ordering {

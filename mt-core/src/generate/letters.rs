@@ -2,23 +2,27 @@
 
 use std::cmp::Ordering;
 
-use super::Generate;
-use crate::case::choice::{Choice, Role};
-use crate::case::rng::Rng;
+use super::Leaf;
+use crate::choice::Rng;
+use crate::choice::{Choice, Role};
 
 pub(super) const PUNCTUATION: &[u8] = b"!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~";
 
 pub(super) const SPACES: &[char] = &[
-    ' ', '\t', '\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{a0}', '\u{1680}', '\u{2003}', '\u{2009}', '\u{2028}',
-    '\u{2029}', '\u{202f}', '\u{205f}', '\u{3000}',
+    ' ', '\t', '\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{a0}', '\u{1680}', '\u{2003}',
+    '\u{2009}', '\u{2028}', '\u{2029}', '\u{202f}', '\u{205f}', '\u{3000}',
 ];
 
 /// Characters that print as nothing, and that readers and writers often treat specially.
-pub(super) const INVISIBLE: &[char] =
-    &['\u{feff}', '\0', '\u{200b}', '\u{200d}', '\u{ad}', '\u{202e}', '\u{200f}', '\u{1b}', '\u{7f}', '\u{fe0f}'];
+pub(super) const INVISIBLE: &[char] = &[
+    '\u{feff}', '\0', '\u{200b}', '\u{200d}', '\u{ad}', '\u{202e}', '\u{200f}', '\u{1b}', '\u{7f}',
+    '\u{fe0f}',
+];
 
 /// Characters whose case mapping changes length, depends on context or does not round-trip.
-const ODD_CASE: &[char] = &['ß', 'İ', 'ı', 'Σ', 'ς', 'ŉ', 'ǅ', 'ﬁ', 'ẞ', '\u{212a}', 'ſ', 'ΐ', 'Ⱥ'];
+const ODD_CASE: &[char] = &[
+    'ß', 'İ', 'ı', 'Σ', 'ς', 'ŉ', 'ǅ', 'ﬁ', 'ẞ', '\u{212a}', 'ſ', 'ΐ', 'Ⱥ',
+];
 
 /// The ends of each UTF-8 and UTF-16 length, and digits and numbers outside ASCII.
 const EDGES: &[char] = &[
@@ -54,12 +58,10 @@ const SCRIPTS: &[(u32, u32)] = &[
     (0x1f300, 0x1f64f),
 ];
 
-#[inline(always)]
 pub(super) fn lower(rng: &mut Rng) -> char {
     (b'a' + rng.below(26) as u8) as char
 }
 
-#[inline(always)]
 pub(super) fn digit(rng: &mut Rng) -> char {
     (b'0' + rng.below(10) as u8) as char
 }
@@ -90,7 +92,7 @@ pub(super) fn beyond_ascii(rng: &mut Rng) -> char {
 const SIMPLEST_FIRST: &[u8; 128] = b"abcdefghijklmnopqrstuvwxyz0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~\n\t\r\
     \0\x01\x02\x03\x04\x05\x06\x07\x08\x0b\x0c\x0e\x0f\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b\x1c\x1d\x1e\x1f\x7f";
 
-impl Generate for char {
+impl Leaf for char {
     fn random(rng: &mut Rng) -> Self {
         match rng.below(16) {
             0..2 => rng.pick(&['a', 'b', 'A', '0']),
@@ -116,13 +118,19 @@ impl Generate for char {
     }
 
     fn encode(&self) -> Choice {
-        let rank = SIMPLEST_FIRST.iter().position(|&byte| byte as char == *self).unwrap_or(*self as usize);
+        let rank = SIMPLEST_FIRST
+            .iter()
+            .position(|&byte| byte as char == *self)
+            .unwrap_or(*self as usize);
         Choice::int(rank as i128, 0, char::MAX as i128, Role::Letter)
     }
 
     fn decode(choice: &Choice) -> Self {
         let rank = choice.as_int(0, char::MAX as i128) as usize;
-        SIMPLEST_FIRST.get(rank).map_or_else(|| char::from_u32(rank as u32).unwrap_or('\u{d7ff}'), |&byte| byte as char)
+        SIMPLEST_FIRST.get(rank).map_or_else(
+            || char::from_u32(rank as u32).unwrap_or('\u{d7ff}'),
+            |&byte| byte as char,
+        )
     }
 
     fn order(&self, other: &Self) -> Ordering {

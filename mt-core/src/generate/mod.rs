@@ -4,12 +4,18 @@
 
 mod combinators;
 mod containers;
+mod drawing;
 mod float;
 mod foreign;
+mod input;
 mod integer;
+mod leaf;
 mod letters;
+mod lists;
+mod parts;
 mod scalar;
 mod shared;
+mod storage;
 mod text;
 mod tree;
 
@@ -17,26 +23,44 @@ use std::cmp::Ordering;
 use std::fmt::{self, Debug};
 use std::rc::Rc;
 
-use crate::case::Case;
-use crate::case::choice::Choice;
-use crate::case::rng::Rng;
+use mt_options::StableHasher;
+
+use crate::case::{Case, Force};
 
 pub use combinators::{default_for, each, from_fn, of, one_of, permutation, text, vec};
+pub use drawing::draw;
+pub(crate) use drawing::{drawing, running};
 pub use float::any_float;
+pub use foreign::into_gen;
 pub(crate) use foreign::test_runner;
-pub use foreign::{draw, into_gen};
+pub(crate) use input::rebuilt;
+pub use input::{Input, Source, fill};
+use leaf::Leaf;
+pub use lists::Lengths;
+pub use parts::{Given, Siblings, part};
 pub use shared::{Shared, shared};
+pub use storage::Abilities;
 
 /// A proptest strategy whose choices are recorded with the case, and shrunk with it.
+///
+/// ```
+/// use metamorphic::generate::{Gen, vec};
+///
+/// fn digits() -> Gen<Vec<u8>> {
+///     vec(0..10u8, 1..5)
+/// }
+///
+/// let relations = metamorphic::suite! { for d in digits() { d[0] < 10 } };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 pub struct Gen<T>(Rc<dyn Recipe<T>>);
 
 /// How a [`Gen`] turns choices into a value.
 pub trait Recipe<T> {
     fn build(&self, case: &Case) -> T;
 
-    /// A list of `min..=max` values.
-    fn build_list(&self, case: &Case, min: usize, max: usize) -> Vec<T> {
-        case.list(min, max, &|| self.build(case))
+    fn build_list(&self, case: &Case, lengths: Lengths) -> Vec<T> {
+        lists::of_parts(case, lengths, &|| self.build(case), |_, _| Ordering::Equal)
     }
 }
 
@@ -52,7 +76,6 @@ pub fn recipe<T>(build: impl Fn(&Case) -> T + 'static) -> Gen<T> {
 }
 
 impl<T> Gen<T> {
-    #[inline(always)]
     pub(crate) fn build(&self, case: &Case) -> T {
         self.0.build(case)
     }
@@ -70,27 +93,86 @@ impl<T> Debug for Gen<T> {
     }
 }
 
-/// A standard type with a generator of ours.
+/// A type with a generator of its own. Derive it, or write it by hand with [`draw`].
 ///
-/// A value is made first and described as choices only if its case fails, so generation is free
-/// to sort, repeat and edit, and costs nothing extra while cases hold.
-pub trait Generate: Clone + Debug + 'static {
-    fn random(rng: &mut Rng) -> Self;
+/// ```
+/// use metamorphic::{Generate, draw};
+///
+/// #[derive(Clone, Debug)]
+/// struct Even(u32);
+///
+/// impl Generate for Even {
+///     fn generate() -> Self {
+///         Self(2 * draw(0..500u32))
+///     }
+/// }
+///
+/// let relations = metamorphic::suite! { for all: Vec<Even> { all.iter().all(|n| n.0 % 2 == 0) } };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
+pub trait Generate: Sized + 'static {
+    /// Builds one value as part of the running case, taking all its randomness from [`draw`] and
+    /// from the `generate` of other types.
+    fn generate() -> Self;
 
-    /// Changes the value a little.
-    fn nudge(&mut self, rng: &mut Rng);
+    /// Builds a value as exactly one choice or group of the record.
+    #[doc(hidden)]
+    fn build(case: &Case) -> Self {
+        case.chooser
+            .nested(label_of::<Self>(), Force::Next, Self::generate)
+    }
 
-    fn encode(&self) -> Choice;
-
-    fn decode(choice: &Choice) -> Self;
+    #[doc(hidden)]
+    fn build_list(case: &Case, lengths: Lengths) -> Vec<Self> {
+        lists::of_parts(case, lengths, &|| Self::build(case), Self::order)
+    }
 
     /// The order that sorted lists of this type are in.
+    #[doc(hidden)]
     fn order(&self, _other: &Self) -> Ordering {
         Ordering::Equal
     }
 
-    /// The elements of a list, before it is given runs or an order.
-    fn random_elements(rng: &mut Rng, len: usize) -> Vec<Self> {
-        containers::elements(rng, len)
+    /// Whether the simplest value has at most `depth` levels of derived types.
+    #[doc(hidden)]
+    fn fits_in(_depth: u32) -> bool {
+        true
     }
 }
+
+/// `generate` for a type whose `build` does the work.
+pub fn in_running_case<T: Generate>() -> T {
+    let case = running();
+    drawing(&case, || part(&case))
+}
+
+/// Tells apart the groups that different generators make. Equal across the processes of one binary.
+pub(crate) fn label_of<T: ?Sized>() -> u64 {
+    let name = std::any::type_name::<T>();
+    // Names share their start, and hashing all of one costs more than a small value does.
+    StableHasher::of_text(
+        &name[crate::text::boundary_before(name, name.len().saturating_sub(40))..],
+    ) ^ (name.len() as u64) << 32
+        | 1
+}
+
+/// Generates a type through another that converts to it.
+macro_rules! through {
+    ($([$($generics:tt)*] $target:ty: $model:ty, $convert:expr;)*) => {$(
+        impl<$($generics)*> Generate for $target {
+            fn generate() -> Self {
+                $crate::generate::in_running_case()
+            }
+
+            fn build(case: &$crate::case::Case) -> Self {
+                ($convert)($crate::generate::part::<$model>(case))
+            }
+
+            fn fits_in(depth: u32) -> bool {
+                <$model>::fits_in(depth)
+            }
+        }
+    )*};
+}
+
+use through;

@@ -8,12 +8,20 @@ use try_specialize::{LifetimeFree, TrySpecialize};
 
 use super::{float, integer};
 use crate::case::Case;
-use crate::case::choice::{Choice, Float, Role};
-use crate::case::panics::discard;
+use crate::case::discard;
+use crate::choice::{Choice, Float, Role};
 
 pub(super) enum Scalar<T> {
-    Int { low: i128, high: i128, convert: fn(i128) -> T },
-    Float { low: f64, high: f64, convert: fn(f64) -> T },
+    Int {
+        low: i128,
+        high: i128,
+        convert: fn(i128) -> T,
+    },
+    Float {
+        low: f64,
+        high: f64,
+        convert: fn(f64) -> T,
+    },
 }
 
 fn ends<S, N: LifetimeFree + Copy>(strategy: &S) -> Option<(N, Bound<N>)> {
@@ -23,11 +31,14 @@ fn ends<S, N: LifetimeFree + Copy>(strategy: &S) -> Option<(N, Bound<N>)> {
     if let Some(range) = strategy.try_specialize_ref::<RangeInclusive<N>>() {
         return Some((*range.start(), range.end_bound().cloned()));
     }
-    strategy.try_specialize_ref::<RangeFrom<N>>().map(|range| (range.start, Bound::Unbounded))
+    strategy
+        .try_specialize_ref::<RangeFrom<N>>()
+        .map(|range| (range.start, Bound::Unbounded))
 }
 
 fn cast<N: LifetimeFree, T>(number: N) -> T {
-    T::try_specialize_from(number).unwrap_or_else(|_| unreachable!("a range yields its own number type"))
+    T::try_specialize_from(number)
+        .unwrap_or_else(|_| unreachable!("a range yields its own number type"))
 }
 
 /// The constant conditions keep the compiler from building the checks that cannot succeed.
@@ -50,7 +61,8 @@ macro_rules! recognise {
                     Bound::Included(end) => end,
                     Bound::Unbounded => $float::MAX,
                 };
-                let (low, high) = (low.max($float::MIN).into(), high.min($float::MAX).into());
+                let low = low.max($float::MIN).into();
+                let high = high.min($float::MAX).into();
                 return Some(Self::Float { low, high, convert: |value| cast(value as $float) });
             }
         })*
@@ -66,7 +78,9 @@ impl<T> Scalar<T> {
     pub(super) fn build(&self, case: &Case) -> T {
         match *self {
             Self::Int { low, high, convert } => convert(choose_int(case, low, high)),
-            Self::Float { low, high, convert } => convert(choose_float(case, low, high, size_of::<T>() == 4)),
+            Self::Float { low, high, convert } => {
+                convert(choose_float(case, low, high, size_of::<T>() == 4))
+            }
         }
     }
 }
@@ -75,7 +89,7 @@ fn choose_int(case: &Case, low: i128, high: i128) -> i128 {
     if low > high {
         discard("an empty range");
     }
-    case.choose(
+    case.chooser.choose(
         |rng, nudge| integer::in_range(rng, nudge, low, high),
         |choice| choice.as_int(low, high),
         |&value| Choice::int(value, low, high, Role::Number),
@@ -86,10 +100,23 @@ fn choose_float(case: &Case, low: f64, high: f64, single: bool) -> f64 {
     if low > high {
         discard("an empty range");
     }
-    let exact = |value: f64| if single { f64::from(value as f32) } else { value };
-    case.choose(
+    let exact = |value: f64| {
+        if single {
+            f64::from(value as f32)
+        } else {
+            value
+        }
+    };
+    case.chooser.choose(
         |rng, nudge| exact(float::in_range(rng, nudge, low, high)),
         |choice| exact(choice.as_float(low, high)),
-        |&value| Choice::Float(Float { value, low, high, single }),
+        |&value| {
+            Choice::Float(Float {
+                value,
+                low,
+                high,
+                single,
+            })
+        },
     )
 }

@@ -11,6 +11,15 @@ use super::{Gen, recipe};
 pub struct Shared<T>(Rc<T>);
 
 /// Gives every case of a relation the same `system`, such as a model, an index or a client.
+///
+/// ```
+/// use metamorphic::prelude::*;
+///
+/// let relations = metamorphic::suite! {
+///     for words in shared(vec!["a", "b"]), word in each(["a", "b"]) { words.contains(&word) }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 pub fn shared<T: 'static>(system: T) -> Gen<Shared<T>> {
     let system = Shared(Rc::new(system));
     recipe(move |_| system.clone())

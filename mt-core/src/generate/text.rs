@@ -3,12 +3,14 @@
 use std::cmp::Ordering;
 
 use super::letters::{self, INVISIBLE, PUNCTUATION, digit, lower, space};
-use super::{Generate, containers};
-use crate::case::choice::Choice;
-use crate::case::rng::Rng;
+use super::{Leaf, lists};
+use crate::choice::Choice;
+use crate::choice::Rng;
 
-const WORDS: &[&str] =
-    &["a", "I", "the", "foo", "bar", "id", "http", "xml", "true", "null", "NaN", "inf", "it's", "x2", "café"];
+const WORDS: &[&str] = &[
+    "a", "I", "the", "foo", "bar", "id", "http", "xml", "true", "null", "NaN", "inf", "it's", "x2",
+    "café",
+];
 const LINE_ENDS: &[&str] = &["\n", "\n", "\n", "\n", "\n", "\n\n", "\r\n", "\r"];
 /// What comes before each field of a path, a row or a dotted name. Many fields are empty.
 const SEPARATORS: &[&str] = &["/", "/", "/", "/", "\\", ",", ":", "."];
@@ -16,14 +18,40 @@ const INDENTS: &[&str] = &["", "", " ", "  ", "    ", "\t", "\t", " \t"];
 
 /// Tokens that belong together, so that one string can be nearly valid in some syntax.
 const SYNTAXES: &[&[&str]] = &[
-    &["/", "/", "/", "//", ".", "..", "./", "../", "/.", "/..", "a"],
-    &["/", "//", ":", "://", "?", "#", "@", "=", "&", "%", "%2F", "%00", ".", "+", "a", "1", "\\"],
-    &["\"", "\"", "'", "'", "\\", "\\n", "\\u", ",", ";", "=", "#", " ", "\n", "a"],
+    &[
+        "/", "/", "/", "//", ".", "..", "./", "../", "/.", "/..", "a",
+    ],
+    &[
+        "/", "//", ":", "://", "?", "#", "@", "=", "&", "%", "%2F", "%00", ".", "+", "a", "1", "\\",
+    ],
+    &[
+        "\"", "\"", "'", "'", "\\", "\\n", "\\u", ",", ";", "=", "#", " ", "\n", "a",
+    ],
     &["(", ")", "[", "]", "{", "}", ",", ":", "\"", "1", "a", " "],
-    &["<", ">", "</", "/>", "&", "&amp;", "&#", ";", "<!--", "-->", "]]>", "a"],
-    &["*", "*", "**", "?", ".", "+", "^", "$", "|", "[", "]", "-", "_", "`", "a", "b"],
-    &["0", "1", "9", "00", ".", ".", "-", "+", "e", ":", ",", "_", "x"],
-    &["e\u{301}", "\u{301}", "👩\u{200d}💻", "👍🏽", "🇩🇪", "🇺", "\u{200d}", "❤\u{fe0f}", "字", "ｱ", "א", "a", " "],
+    &[
+        "<", ">", "</", "/>", "&", "&amp;", "&#", ";", "<!--", "-->", "]]>", "a",
+    ],
+    &[
+        "*", "*", "**", "?", ".", "+", "^", "$", "|", "[", "]", "-", "_", "`", "a", "b",
+    ],
+    &[
+        "0", "1", "9", "00", ".", ".", "-", "+", "e", ":", ",", "_", "x",
+    ],
+    &[
+        "e\u{301}",
+        "\u{301}",
+        "👩\u{200d}💻",
+        "👍🏽",
+        "🇩🇪",
+        "🇺",
+        "\u{200d}",
+        "❤\u{fe0f}",
+        "字",
+        "ｱ",
+        "א",
+        "a",
+        " ",
+    ],
 ];
 
 fn word(rng: &mut Rng, out: &mut String) {
@@ -56,7 +84,11 @@ fn identifier_part(rng: &mut Rng, convention: u64, out: &mut String) {
         1 => out.push(letters::beyond_ascii(rng)),
         _ => word(rng, out),
     }
-    let capitals = match if rng.one_in(6) { rng.bits() % 4 } else { convention >> 8 & 3 } {
+    let capitals = match if rng.one_in(6) {
+        rng.bits() % 4
+    } else {
+        convention >> 8 & 3
+    } {
         0 => 0,
         1 => out.len() - start,
         2 => usize::from(start > 0),
@@ -67,31 +99,76 @@ fn identifier_part(rng: &mut Rng, convention: u64, out: &mut String) {
     }
 }
 
+/// What kind of token a text is made of.
+#[derive(Clone, Copy)]
+enum Style {
+    TinyAlphabet,
+    OddAlphabet,
+    Prose,
+    Identifier,
+    Numbers,
+    Lines,
+    Whitespace,
+    Syntax,
+    Ascii,
+    BeyondAscii,
+    AnyCharacter,
+    Assorted,
+    Fields,
+    /// Another style for each token.
+    Mixed,
+}
+
+const STYLES: [(Style, usize); 14] = [
+    (Style::Syntax, 5),
+    (Style::Fields, 4),
+    (Style::TinyAlphabet, 3),
+    (Style::Lines, 3),
+    (Style::OddAlphabet, 2),
+    (Style::Identifier, 2),
+    (Style::Numbers, 2),
+    (Style::AnyCharacter, 2),
+    (Style::Prose, 1),
+    (Style::Whitespace, 1),
+    (Style::Ascii, 1),
+    (Style::BeyondAscii, 1),
+    (Style::Assorted, 1),
+    (Style::Mixed, 2),
+];
+const ALL_STYLES: usize = 30;
+const UNMIXED_STYLES: usize = 28;
+
 /// Appends a token of the given style. `variety` picks the alphabet, syntax or convention.
-fn token(rng: &mut Rng, style: usize, variety: u64, out: &mut String) {
+fn token(rng: &mut Rng, style: Style, variety: u64, out: &mut String) {
     match style {
-        0..3 => out.push((b'a' + rng.below(2 + (variety & 3 == 0) as usize) as u8) as char),
-        3 | 4 => {
+        Style::TinyAlphabet => {
+            out.push((b'a' + rng.below(2 + (variety & 3 == 0) as usize) as u8) as char)
+        }
+        Style::OddAlphabet => {
             let member = rng.below(2 + variety as usize % 3) as u64;
             out.push(char::random(&mut rng.themed(member + 1)));
         }
-        5 => {
+        Style::Prose => {
             word(rng, out);
             out.push_str(rng.pick(&[" ", " ", " ", "  ", ", ", ". ", "-", ""]));
         }
-        6 | 7 => identifier_part(rng, variety, out),
-        8 | 9 => {
+        Style::Identifier => identifier_part(rng, variety, out),
+        Style::Numbers => {
             number(rng, out);
             out.push_str(rng.pick(&["", "", ".", "-", ":", " ", ",", "a"]));
         }
-        22..26 => {
+        Style::Fields => {
             out.push_str(SEPARATORS[(variety >> 8) as usize % SEPARATORS.len()]);
             out.push_str(rng.pick(&["", "", "", ".", ".", "..", "a", "0"]));
         }
-        10 | 11 | 26 => {
+        Style::Lines => {
             if !out.is_empty() {
                 // One kind of line end for a text, but for the odd one that mixes them.
-                let kind = if variety >> 8 & 7 == 0 { rng.bits() } else { variety >> 16 };
+                let kind = if variety >> 8 & 7 == 0 {
+                    rng.bits()
+                } else {
+                    variety >> 16
+                };
                 out.push_str(LINE_ENDS[kind as usize % LINE_ENDS.len()]);
             }
             out.push_str(rng.pick(INDENTS));
@@ -99,20 +176,31 @@ fn token(rng: &mut Rng, style: usize, variety: u64, out: &mut String) {
                 word(rng, out);
             }
         }
-        12 => out.push(if rng.one_in(3) { lower(rng) } else { space(rng) }),
-        13..18 => out.push_str(rng.pick(SYNTAXES[(variety % 9) as usize % SYNTAXES.len()])),
-        18 => out.push(if rng.one_in(2) { rng.pick(PUNCTUATION) } else { b' ' + rng.below(95) as u8 } as char),
-        19 => out.push(if rng.one_in(3) { lower(rng) } else { letters::beyond_ascii(rng) }),
-        20 | 27 => out.push(letters::uniform(rng)),
-        21 => out.push(char::random(rng)),
-        _ => {
-            let (style, variety) = (rng.below(STYLES - 2), rng.bits());
+        Style::Whitespace => out.push(if rng.one_in(3) {
+            lower(rng)
+        } else {
+            space(rng)
+        }),
+        Style::Syntax => out.push_str(rng.pick(SYNTAXES[(variety % 9) as usize % SYNTAXES.len()])),
+        Style::Ascii => out.push(if rng.one_in(2) {
+            rng.pick(PUNCTUATION)
+        } else {
+            b' ' + rng.below(95) as u8
+        } as char),
+        Style::BeyondAscii => out.push(if rng.one_in(3) {
+            lower(rng)
+        } else {
+            letters::beyond_ascii(rng)
+        }),
+        Style::AnyCharacter => out.push(letters::uniform(rng)),
+        Style::Assorted => out.push(char::random(rng)),
+        Style::Mixed => {
+            let style = rng.weighted(&STYLES, UNMIXED_STYLES);
+            let variety = rng.bits();
             token(rng, style, variety, out);
         }
     }
 }
-
-const STYLES: usize = 30;
 
 /// `len` characters from the `count` that start at `first`.
 fn ascii(rng: &mut Rng, len: usize, first: u8, count: u8) -> String {
@@ -143,11 +231,16 @@ fn measure(text: &str, mut count: usize) -> (usize, usize) {
 
 /// Text of at least `len` bytes, or characters if `whole`. Most inputs of a case share a style.
 fn compose(rng: &mut Rng, len: usize, whole: bool) -> String {
-    let mut chooser = if rng.one_in(4) { Rng::from_state(rng.bits()) } else { rng.themed(0) };
-    let (style, variety) = (chooser.below(STYLES), chooser.bits());
+    let mut chooser = if rng.one_in(4) {
+        Rng::from_state(rng.bits())
+    } else {
+        rng.themed(0)
+    };
+    let style = chooser.weighted(&STYLES, ALL_STYLES);
+    let variety = chooser.bits();
     let (mut out, mut missing) = match style {
-        0..3 => (ascii(rng, len, b'a', 2 + (variety & 3 == 0) as u8), 0),
-        18 => (ascii(rng, len, b' ', 95), 0),
+        Style::TinyAlphabet => (ascii(rng, len, b'a', 2 + (variety & 3 == 0) as u8), 0),
+        Style::Ascii => (ascii(rng, len, b' ', 95), 0),
         _ => (String::with_capacity(len + 16), len),
     };
     while missing > 0 {
@@ -158,9 +251,13 @@ fn compose(rng: &mut Rng, len: usize, whole: bool) -> String {
         missing = if whole { measure(&out, len).1 } else { 0 };
     }
     // The two ends of a text are where readers strip, unquote and sniff.
-    let (first, last) = (rng.one_in(6), rng.one_in(6));
+    let first = rng.one_in(6);
+    let last = rng.one_in(6);
     if first || last {
-        for at_start in [first.then_some(true), last.then_some(false)].into_iter().flatten() {
+        for at_start in [first.then_some(true), last.then_some(false)]
+            .into_iter()
+            .flatten()
+        {
             let edge = match rng.below(7) {
                 0 | 1 => space(rng),
                 2 => INVISIBLE[0],
@@ -193,21 +290,28 @@ pub(super) fn bytes(rng: &mut Rng, len: usize) -> Vec<u8> {
     bytes
 }
 
-impl Generate for String {
+impl Leaf for String {
     fn random(rng: &mut Rng) -> Self {
         let len = rng.length();
         let text = compose(rng, len, false);
-        if len < 8 && rng.one_in(12) { text.repeat(2 + rng.below(3)) } else { text }
+        if len < 8 && rng.one_in(12) {
+            text.repeat(2 + rng.below(3))
+        } else {
+            text
+        }
     }
 
     fn nudge(&mut self, rng: &mut Rng) {
         let mut chars: Vec<char> = self.chars().collect();
-        containers::edit(&mut chars, rng);
+        lists::edit(&mut chars, rng);
         *self = chars.into_iter().collect();
     }
 
     fn encode(&self) -> Choice {
-        Choice::List { items: self.chars().map(|letter| letter.encode()).collect(), min: 0 }
+        Choice::List {
+            items: self.chars().map(|letter| letter.encode()).collect(),
+            min: 0,
+        }
     }
 
     fn decode(choice: &Choice) -> Self {

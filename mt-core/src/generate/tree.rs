@@ -7,33 +7,30 @@ use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 
 use super::Gen;
-use crate::case::choice::Choice;
-use crate::case::rng::FULL_SIZE;
-use crate::case::trial::{Detail, Ending, Plan};
-use crate::case::{self, Case, Entered};
+use crate::case::{self, Case};
+use crate::choice::{FULL_SIZE, Record};
+use crate::model::{Ending, Plan};
 use crate::shrink::Shrinker;
 
 /// The value tree of a [`Gen`].
 pub struct Tree<T> {
     best: T,
-    candidate: Option<(T, Choice)>,
+    candidate: Option<(T, Record)>,
     /// `None` inside a relation, where the case's record is shrunk instead.
     search: Option<Search<T>>,
 }
 
 struct Search<T> {
     generator: Gen<T>,
-    start: Choice,
+    start: Record,
     /// The answers so far, from which a clone rebuilds its shrinker.
-    answers: Vec<Option<Choice>>,
+    answers: Vec<Option<Record>>,
     shrinker: Option<Shrinker>,
 }
 
-fn build_alone<T>(generator: &Gen<T>, plan: &Plan) -> Result<(T, Choice), Ending> {
-    let case = Case::new(None);
-    let _entered = Entered::new(Some(case.clone()));
+fn build_alone<T>(generator: &Gen<T>, plan: &Plan) -> Result<(T, Record), Ending> {
     let value = Cell::new(None);
-    let trial = case.run(plan, Detail::Record, &|case| value.set(Some(generator.build(case))));
+    let trial = Case::run_alone(plan, &|case| value.set(Some(generator.build(case))));
     match (value.take(), trial.record()) {
         (Some(value), Some(record)) => Ok((value, record.clone())),
         _ => Err(trial.ending),
@@ -46,17 +43,39 @@ impl<T: Clone + Debug> Strategy for Gen<T> {
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
         if let Some(case) = case::current() {
-            return Ok(Tree { best: self.build(&case), candidate: None, search: None });
+            return Ok(Tree {
+                best: super::drawing::unheard(&case, || self.build(&case)),
+                candidate: None,
+                search: None,
+            });
         }
         loop {
             let seed = proptest::num::u64::ANY.new_tree(runner)?.current();
-            match build_alone(self, &Plan::Fresh { seed, index: seed % (4 * FULL_SIZE as u64) }) {
+            match build_alone(
+                self,
+                &Plan::Fresh {
+                    seed,
+                    index: seed % (4 * FULL_SIZE as u64),
+                    attempt: 0,
+                },
+            ) {
                 Ok((best, start)) => {
-                    let search = Search { generator: self.clone(), start, answers: Vec::new(), shrinker: None };
-                    return Ok(Tree { best, candidate: None, search: Some(search) });
+                    let search = Search {
+                        generator: self.clone(),
+                        start,
+                        answers: Vec::new(),
+                        shrinker: None,
+                    };
+                    return Ok(Tree {
+                        best,
+                        candidate: None,
+                        search: Some(search),
+                    });
                 }
                 Err(Ending::Discarded { reason }) => runner.reject_local(reason)?,
-                Err(Ending::Unusable { message } | Ending::Panicked { message, .. }) => return Err(message.into()),
+                Err(Ending::Unusable { message } | Ending::Panicked { message, .. }) => {
+                    return Err(message.into());
+                }
                 Err(other) => return Err(format!("{other:?}").into()),
             }
         }
@@ -65,15 +84,21 @@ impl<T: Clone + Debug> Strategy for Gen<T> {
 
 impl<T> Search<T> {
     /// Answers the last proposal, with its record if it failed, and builds the next.
-    fn next(&mut self, mut answer: Option<Choice>) -> Option<(T, Choice)> {
+    fn next(&mut self, mut answer: Option<Record>) -> Option<(T, Record)> {
         let shrinker = self.shrinker.get_or_insert_with(|| {
             let mut shrinker = Shrinker::new(self.start.clone(), false);
-            self.answers.iter().for_each(|answer| drop(shrinker.next(answer.clone())));
+            self.answers
+                .iter()
+                .for_each(|answer| drop(shrinker.next(answer.clone())));
             shrinker
         });
         loop {
             self.answers.push(answer.clone());
-            if let Ok(candidate) = build_alone(&self.generator, &shrinker.next(answer.take())?)
+            let plan = Plan::Replay {
+                record: shrinker.next(answer.take())?.record,
+                redraw: None,
+            };
+            if let Ok(candidate) = build_alone(&self.generator, &plan)
                 && shrinker.improves(&candidate.1)
             {
                 return Some(candidate);
@@ -86,7 +111,10 @@ impl<T: Clone + Debug> ValueTree for Tree<T> {
     type Value = T;
 
     fn current(&self) -> T {
-        self.candidate.as_ref().map_or(&self.best, |(value, _)| value).clone()
+        self.candidate
+            .as_ref()
+            .map_or(&self.best, |(value, _)| value)
+            .clone()
     }
 
     fn simplify(&mut self) -> bool {
@@ -115,7 +143,11 @@ impl<T: Clone> Clone for Tree<T> {
             answers: search.answers.clone(),
             shrinker: None,
         });
-        Self { best: self.best.clone(), candidate: self.candidate.clone(), search }
+        Self {
+            best: self.best.clone(),
+            candidate: self.candidate.clone(),
+            search,
+        }
     }
 }
 

@@ -2,37 +2,52 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::case::choice::{Choice, Float, Role};
-use crate::case::trial::{Pinned, Stored};
-use crate::registry::Relation;
+use crate::choice::{Choice, Feed, Float, Opaque, Role};
+use crate::codec::{self, Form};
+use crate::model::{Description, Pinned, Stored};
 
 const FORMAT: u64 = 1;
-const BY_SEED: &str = "stored by seed and choices, not by value: a change of its generator may change it";
+const BY_SEED: &str =
+    "stored by seed and choices, not by value: a change of its generator may change it";
 
 pub(super) fn parse(text: &str) -> Result<Value, String> {
-    if let Some(line) =
-        text.lines().position(|line| ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker)))
-    {
+    if let Some(line) = text.lines().position(|line| {
+        ["<<<<<<<", "=======", ">>>>>>>"]
+            .iter()
+            .any(|marker| line.starts_with(marker))
+    }) {
         return Err(format!(
             "line {} is a merge-conflict marker; resolve the conflict, keeping the pins of both sides",
             line + 1
         ));
     }
-    let document: Value = serde_json::from_str(text)
+    let document = codec::parse(text)
         .map_err(|error| format!("it is not valid JSON ({error}); repair it or delete it"))?;
     match document["format"].as_u64() {
         Some(FORMAT) => pins(&document).map(|_| document),
-        Some(newer) if newer > FORMAT => {
-            Err(format!("it has format {newer}, newer than this version's {FORMAT}; upgrade metamorphic-testing"))
-        }
-        _ => Err(format!("it has no valid \"format\" number; add `\"format\": {FORMAT}` or delete the file")),
+        Some(newer) if newer > FORMAT => Err(format!(
+            "it has format {newer}, newer than this version's {FORMAT}; upgrade metamorphic-testing"
+        )),
+        _ => Err(format!(
+            "it has no valid \"format\" number; add `\"format\": {FORMAT}` or delete the file"
+        )),
     }
 }
 
-pub(super) fn pins(document: &Value) -> Result<Vec<Pinned>, String> {
-    let pins = document["pins"].as_array().ok_or("it has no \"pins\" list; repair it or delete it")?;
-    let numbered = |(index, pin)| {
-        read_pin(pin).map_err(|cause| format!("in pin {}, {cause}; repair that pin or delete it", index + 1))
+/// Each pin, with the kind of target that wrote it. Release 0.1 did not say.
+pub(super) fn pins(document: &Value) -> Result<Vec<(Pinned, Option<String>)>, String> {
+    let pins = document["pins"]
+        .as_array()
+        .ok_or("it has no \"pins\" list; repair it or delete it")?;
+    let numbered = |(index, pin): (usize, &Value)| {
+        read_pin(pin)
+            .map(|read| (read, String::from_json(&pin["target"])))
+            .map_err(|cause| {
+                format!(
+                    "in pin {}, {cause}; repair that pin or delete it",
+                    index + 1
+                )
+            })
     };
     pins.iter().enumerate().map(numbered).collect()
 }
@@ -40,55 +55,94 @@ pub(super) fn pins(document: &Value) -> Result<Vec<Pinned>, String> {
 fn read_pin(pin: &Value) -> Result<Pinned, String> {
     let input = |(name, input): (&String, &Value)| {
         let json = input.get("value").map(Value::to_string);
-        let choices = if json.is_some() { Some(Choice::group(Vec::new())) } else { read_choice(&input["choices"]) };
-        let choices =
-            choices.ok_or_else(|| format!("the input `{name}` has neither a \"value\" nor valid \"choices\""))?;
-        Ok::<_, String>(Stored { name: name.clone(), json, choices })
+        let choices = if json.is_some() {
+            Some(Choice::group(Vec::new()))
+        } else {
+            read_choice(&input["choices"])
+        };
+        let choices = choices.ok_or_else(|| {
+            format!("the input `{name}` has neither a \"value\" nor valid \"choices\"")
+        })?;
+        Ok::<_, String>(Stored {
+            name: name.clone(),
+            json,
+            choices,
+        })
     };
-    let inputs =
-        pin["inputs"].as_object().ok_or("\"inputs\" is not an object")?.iter().map(input).collect::<Result<_, _>>()?;
-    let draws = pin.get("draws").map_or(Some(Choice::group(Vec::new())), |draws| read_choice(&draws["choices"]));
+    let inputs = pin["inputs"]
+        .as_object()
+        .ok_or("\"inputs\" is not an object")?
+        .iter()
+        .map(input)
+        .collect::<Result<_, _>>()?;
+    let draws = pin
+        .get("draws")
+        .map_or(Some(Choice::group(Vec::new())), |draws| {
+            read_choice(&draws["choices"])
+        });
     let values = pin["draws"]["values"].as_array().into_iter().flatten();
-    let drawn = values.map(|value| (!value.is_null()).then(|| value.to_string())).collect();
-    Ok(Pinned { inputs, draws: draws.ok_or("\"draws\" has no valid \"choices\"")?, drawn })
+    let drawn = values
+        .map(|value| (!value.is_null()).then(|| value.to_string()))
+        .collect();
+    Ok(Pinned {
+        inputs,
+        draws: draws.ok_or("\"draws\" has no valid \"choices\"")?,
+        drawn,
+    })
 }
 
 fn read_choice(value: &Value) -> Option<Choice> {
     let int = |value| Choice::int(value, i128::MIN, i128::MAX, Role::Number);
     Some(match value {
         Value::Array(items) => Choice::group(items.iter().map(read_choice).collect::<Option<_>>()?),
-        Value::Number(number) if number.is_f64() => {
-            Choice::Float(Float { value: number.as_f64()?, low: f64::MIN, high: f64::MAX, single: false })
-        }
+        Value::Number(number) if number.is_f64() => Choice::Float(Float {
+            value: number.as_f64()?,
+            low: f64::MIN,
+            high: f64::MAX,
+            single: false,
+        }),
         Value::Number(number) => int(number.as_i128()?),
         Value::String(digits) => int(digits.parse().ok()?),
-        _ => Choice::Opaque {
-            seed: u64::from_str_radix(value["seed"].as_str()?, 16).ok()?,
-            steps: value["steps"].as_str()?.chars().map(|step| step == 's').collect(),
+        _ => Choice::Opaque(Opaque {
+            feed: match value["seed"].as_str() {
+                Some(seed) => Feed::from_seed(u64::from_str_radix(seed, 16).ok()?),
+                None => Feed::from_json(&value["feed"])?,
+            },
+            steps: value["steps"]
+                .as_str()?
+                .chars()
+                .map(|step| step == 's')
+                .collect(),
             open: false,
-        },
+        }),
     })
 }
 
 fn write_choice(choice: &Choice) -> Value {
     match choice {
-        Choice::Int(int) => i64::try_from(int.value).map_or_else(|_| int.value.to_string().into(), Value::from),
+        Choice::Int(int) => {
+            i64::try_from(int.value).map_or_else(|_| int.value.to_string().into(), Value::from)
+        }
         Choice::Float(float) => float.value.into(),
-        Choice::Opaque { seed, steps, .. } => {
-            json!({ "seed": format!("{seed:016x}"), "steps": String::from_iter(steps.iter().map(|&simplify| if simplify { 's' } else { 'c' })) })
+        Choice::Opaque(Opaque { feed, steps, .. }) => {
+            let steps = String::from_iter(
+                steps
+                    .iter()
+                    .map(|&simplify| if simplify { 's' } else { 'c' }),
+            );
+            json!({ "feed": feed.to_json(), "steps": steps })
         }
         _ => choice.items().iter().map(write_choice).collect(),
     }
 }
 
 fn write_pin(pin: &Pinned) -> Value {
-    let value = |json: &Option<String>| serde_json::from_str::<Value>(json.as_ref()?).ok();
+    let value = |json: &Option<String>| codec::parse(json.as_ref()?).ok();
     let input = |input: &Stored| match value(&input.json) {
         Some(value) => json!({ "value": value }),
         None => json!({ "note": BY_SEED, "choices": write_choice(&input.choices) }),
     };
-    let mut written =
-        json!({ "inputs": Map::from_iter(pin.inputs.iter().map(|stored| (stored.name.clone(), input(stored)))) });
+    let mut written = json!({ "inputs": Map::from_iter(pin.inputs.iter().map(|stored| (stored.name.clone(), input(stored)))) });
     if !pin.draws.items().is_empty() {
         written["draws"] = json!({ "choices": write_choice(&pin.draws) });
         if pin.drawn.iter().any(Option::is_some) {
@@ -102,11 +156,15 @@ fn write_pin(pin: &Pinned) -> Value {
 }
 
 /// The document with `pin` added. Whatever else it holds is kept.
-pub(super) fn with_pin(document: Option<Value>, relation: &Relation, pin: &Pinned) -> Value {
+pub(super) fn with_pin(document: Option<Value>, relation: &Description, pin: &Pinned) -> Value {
     let mut document =
-        document.unwrap_or_else(|| json!({ "format": FORMAT, "relation": relation.statement(), "pins": [] }));
-    let pin = write_pin(pin);
-    if let Some(pins) = document["pins"].as_array_mut().filter(|pins| !pins.contains(&pin)) {
+        document.unwrap_or_else(|| json!({ "format": FORMAT, "relation": relation.statement, "generators": relation.binders, "pins": [] }));
+    let mut pin = write_pin(pin);
+    pin["target"] = relation.target_kind().into();
+    if let Some(pins) = document["pins"]
+        .as_array_mut()
+        .filter(|pins| !pins.contains(&pin))
+    {
         pins.push(pin);
     }
     document
@@ -116,15 +174,26 @@ pub(super) fn with_pin(document: Option<Value>, relation: &Relation, pin: &Pinne
 pub(super) fn print(document: &Value) -> String {
     fn indented(value: &Value, depth: usize) -> String {
         let (brackets, entries): (_, Vec<String>) = match value {
-            Value::Array(items) if depth == 1 => (['[', ']'], items.iter().map(|item| indented(item, 2)).collect()),
+            Value::Array(items) if depth == 1 => (
+                ['[', ']'],
+                items.iter().map(|item| indented(item, 2)).collect(),
+            ),
             Value::Object(fields) if depth < 4 && !fields.is_empty() => (
                 ['{', '}'],
-                fields.iter().map(|(key, field)| format!("{}: {}", json!(key), indented(field, depth + 1))).collect(),
+                fields
+                    .iter()
+                    .map(|(key, field)| format!("{}: {}", json!(key), indented(field, depth + 1)))
+                    .collect(),
             ),
             _ => return value.to_string(),
         };
         let margin = "  ".repeat(depth);
-        format!("{}\n{margin}  {}\n{margin}{}", brackets[0], entries.join(&format!(",\n{margin}  ")), brackets[1])
+        format!(
+            "{}\n{margin}  {}\n{margin}{}",
+            brackets[0],
+            entries.join(&format!(",\n{margin}  ")),
+            brackets[1]
+        )
     }
     indented(document, 0) + "\n"
 }

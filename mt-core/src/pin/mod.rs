@@ -1,100 +1,108 @@
 //! Pins: shrunk failures that are saved in the user's crate and run first from then on.
 
-mod decode;
-pub(crate) mod drawn;
-mod encode;
 mod format;
+mod orphans;
 
 use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use serde_core::Deserialize;
-use serde_core::Serialize;
+use serde_json::Value;
 
-use crate::case::trial::Pinned;
-use crate::files;
-use crate::registry::Relation;
+use crate::engine::NamedPin;
+use crate::files::{self, FolderLock};
+use crate::model::{Description, Pinned};
+pub(crate) use orphans::unread_files;
 
 const FOLDER: &str = "metamorphic-regressions";
-
-/// In elements and bytes of text.
-const LARGEST_VALUE: usize = 1 << 20;
 
 /// A pin that cannot be written is printed only if it leaves the report readable.
 const LONGEST_PRINTED: usize = 4_096;
 
-/// JSON text for `value`, unless it is too large for a file that people read.
-pub(crate) fn store<T: Serialize>(value: &T) -> Option<String> {
-    Some(value.serialize(encode::Encoder(&std::cell::Cell::new(LARGEST_VALUE))).ok()?.to_string())
+fn folder_of(relation: &Description) -> PathBuf {
+    relation.root().join(FOLDER)
 }
 
-pub(crate) fn restore<T: Deserialize<'static>>(text: &str) -> Result<T, String> {
-    serde_json::from_str(text)
-        .and_then(|value| T::deserialize(decode::Decoder(value)))
-        .map_err(|error| error.to_string())
+/// The name in release 0.1, which a library and a binary of one package share.
+fn plain_name(relation: &Description) -> String {
+    files::name_for(relation.path()) + ".json"
 }
 
-pub(crate) struct PinFile {
-    relation: Relation,
-    path: PathBuf,
+fn own_name(relation: &Description) -> String {
+    match relation.target_kind() {
+        "bin" => plain_name(relation).replacen('.', "-bin.", 1),
+        _ => plain_name(relation),
+    }
 }
 
-impl PinFile {
-    pub(crate) fn of(relation: &Relation) -> Self {
-        Self {
-            relation: *relation,
-            path: relation.root().join(FOLDER).join(files::name_for(relation.path()) + ".json"),
+fn document(path: &Path) -> Result<Option<Value>, String> {
+    match files::read_text(path) {
+        Ok(text) => format::parse(&text).map(Some),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
+        Err(error) => Err(error.to_string()),
+    }
+}
+
+/// The pins of the relation's own file, and of any that it had under an earlier name.
+pub(crate) fn read(relation: &Description) -> Result<Vec<NamedPin>, String> {
+    let own = own_name(relation);
+    let mut names = vec![own.clone(), plain_name(relation)];
+    names.dedup();
+    names.extend(orphans::adopted_by(relation));
+    let mut found = Vec::new();
+    for name in names {
+        let pins = document(&folder_of(relation).join(&name))
+            .and_then(|document| document.as_ref().map_or(Ok(Vec::new()), format::pins));
+        let pins = pins.map_err(|cause| {
+            format!("cannot read the pin file {FOLDER}/{name}: {cause}\nthe file was left as it is")
+        })?;
+        for (number, (pin, target)) in (1..).zip(pins) {
+            if target.is_none_or(|kind| kind == relation.target_kind()) {
+                found.push(NamedPin {
+                    name: format!("pin {number} of {FOLDER}/{name}"),
+                    pin,
+                    may_be_anothers: name != own,
+                });
+            }
         }
     }
+    Ok(found)
+}
 
-    pub(crate) fn name(&self) -> String {
-        format!("{FOLDER}/{}", self.path.file_name().unwrap_or_default().display())
-    }
+fn is_ci() -> bool {
+    std::env::var("CI")
+        .is_ok_and(|value| !value.is_empty() && mt_options::flag(&value) != Ok(false))
+}
 
-    fn document(&self) -> Result<Option<serde_json::Value>, String> {
-        match files::read_text(&self.path) {
-            Ok(text) => format::parse(&text).map(Some),
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
-            Err(error) => Err(error.to_string()),
+/// Adds `pin` to the relation's file, and says what became of it.
+pub(crate) fn add(relation: &Description, pin: &Pinned) -> String {
+    let folder = folder_of(relation);
+    let path = folder.join(own_name(relation));
+    let with_pin = || document(&path).map(|document| format::with_pin(document, relation, pin));
+    let write = || {
+        if is_ci() {
+            return Err("CI is set".to_owned());
         }
-    }
-
-    pub(crate) fn read(&self) -> Result<Vec<Pinned>, String> {
-        let pins = self.document().and_then(|document| document.as_ref().map_or(Ok(Vec::new()), format::pins));
-        pins.map_err(|cause| format!("cannot read the pin file {}: {cause}\nthe file was left as it is", self.name()))
-    }
-
-    fn with(&self, pin: &Pinned) -> Result<serde_json::Value, String> {
-        Ok(format::with_pin(self.document()?, &self.relation, pin))
-    }
-
-    fn write(&self, pin: &Pinned) -> Result<(), String> {
-        if std::env::var_os("CI").is_some_and(|value| !value.is_empty()) {
-            return Err("CI is set".into());
-        }
-        let folder = self.relation.root().join(FOLDER);
         // Checked by hand, because the superuser could write there all the same.
-        if [&self.relation.root(), &folder, &self.path]
-            .iter()
-            .any(|path| path.metadata().is_ok_and(|found| found.permissions().readonly()))
-        {
+        if [&relation.root(), &folder, &path].iter().any(|path| {
+            path.metadata()
+                .is_ok_and(|found| found.permissions().readonly())
+        }) {
             return Err("the tree is read-only".into());
         }
-        std::fs::create_dir_all(&folder).map_err(|error| error.to_string())?;
-        // Keeps two writers from dropping each other's pin. Not every system can lock a folder.
-        let _lock = std::fs::File::open(&folder).inspect(|folder| drop(folder.lock()));
-        files::write_atomically(&self.path, &format::print(&self.with(pin)?)).map_err(|error| error.to_string())
-    }
-
-    /// Adds `pin` to the file, and says what became of it.
-    pub(crate) fn add(&self, pin: &Pinned) -> String {
-        let name = self.name();
-        match self.write(pin).map_err(|cause| (cause, self.with(pin).map(|document| document.to_string()))) {
-            Ok(()) => format!("pinned: {name}"),
-            Err((cause, Ok(text))) if text.len() <= LONGEST_PRINTED => {
-                format!("not pinned ({cause}); to pin it, save this as {name}:\n{text}")
-            }
-            Err((cause, _)) => format!("not pinned ({cause}); the replay line pins it where {name} can be written"),
+        let _lock = FolderLock::wait_for(&folder).map_err(|error| error.to_string())?;
+        files::write_atomically(&path, &format::print(&with_pin()?))
+            .map_err(|error| error.to_string())
+    };
+    let name = format!("{FOLDER}/{}", own_name(relation));
+    let Err(cause) = write() else {
+        return format!("pinned: {name}");
+    };
+    match with_pin().map(|document| document.to_string()) {
+        Ok(text) if text.len() <= LONGEST_PRINTED => {
+            format!("not pinned ({cause}); to pin it, save this as {name}:\n{text}")
         }
+        _ => format!("not pinned ({cause}); the replay line pins it where {name} can be written"),
     }
 }

@@ -1,68 +1,77 @@
-//! The JSON record of a run, which `cargo metamorphic` reads.
+//! Writes the JSON record of a run, which `cargo metamorphic` reads.
 
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
-use serde_json::{Map, Value, json};
+use mt_options::StableHasher;
 
+use super::replay::replay;
 use super::terminal;
-use super::text::cut;
-use crate::case::trial::{Ending, Line, Part};
+use crate::codec::Form;
 use crate::files;
-use crate::outcome::{Outcome, ProblemKind, Shown};
-use crate::registry::Relation;
+use crate::model::record::{self, Record, Status};
+use crate::model::{Description, Ending, Line, Outcome, ProblemKind, Shown};
+use crate::text::cut;
 
-const FORMAT: u64 = 1;
 const VALUE_WIDTH: usize = 16 * 1024;
 
-pub(crate) fn describe(relation: &Relation) -> Value {
-    let mut options = Map::new();
-    for &(name, value) in relation.options() {
-        let earlier = options.get(name).and_then(Value::as_str).filter(|_| matches!(name, "allow" | "catches"));
-        let value = earlier.map_or_else(|| value.into(), |earlier| format!("{earlier}, {value}"));
-        options.insert(name.into(), value.into());
+pub(crate) fn describe(relation: &Description) -> record::Relation {
+    let mut options = BTreeMap::<String, String>::new();
+    for &(name, value) in relation.options {
+        let earlier = options
+            .get(name)
+            .filter(|_| matches!(name, "allow" | "catches"));
+        options.insert(
+            name.into(),
+            earlier.map_or_else(|| value.into(), |earlier| format!("{earlier}, {value}")),
+        );
     }
-    json!({
-        "package": relation.package(),
-        "path": relation.path(),
-        "statement": relation.statement(),
-        "generators": relation.0.binders,
-        "docs": relation.docs(),
-        "pack": relation.pack(),
-        "file": relation.file(),
-        "line": relation.line(),
-        "options": options,
-    })
+    record::Relation {
+        package: relation.package().into(),
+        path: relation.path().into(),
+        statement: relation.statement.into(),
+        generators: relation.binders.into(),
+        labels: Some(relation.labels.into()),
+        docs: relation.docs.into(),
+        pack: relation.pack().map(String::from),
+        file: relation.file.into(),
+        line: relation.line.into(),
+        options,
+    }
 }
 
-fn case(case: &Shown, outcome: &Outcome) -> Value {
-    let line = |line: &Line| {
-        let part = match line.part {
-            Part::Input => "input",
-            Part::Step => "step",
-            Part::SourceOutput => "source_output",
-            Part::FollowUpOutput => "follow_up_output",
-        };
-        json!({ "name": line.name, "part": part, "value": cut(&line.value, VALUE_WIDTH) })
+fn case(case: &Shown, outcome: &Outcome) -> record::Case {
+    let short = |line: &Line| Line {
+        value: cut(&line.value, VALUE_WIDTH),
+        ..line.clone()
     };
-    json!({
-        "ending": match case.ending {
-            Ending::Held => "held",
-            Ending::Discarded { .. } => "discarded",
-            Ending::Errored { .. } => "errored",
-            _ => "violated",
+    record::Case {
+        ending: match case.ending {
+            Ending::Held => record::Ending::Held,
+            Ending::Discarded { .. } => record::Ending::Discarded,
+            Ending::Errored { .. } => record::Ending::Errored,
+            _ => record::Ending::Violated,
         },
-        "explanation": terminal::explain(&case.ending, outcome).map(|text| cut(&text, VALUE_WIDTH)),
-        "values": Value::from_iter(case.lines.iter().map(line)),
-        "sides": Value::from_iter(case.sides.iter().map(line)),
-    })
+        explanation: terminal::explain(&case.ending, outcome).map(|text| cut(&text, VALUE_WIDTH)),
+        values: case.trace.lines.iter().map(short).collect(),
+        sides: case.sides.iter().map(short).collect(),
+    }
 }
 
 /// The commit of the tree, so that records of different commits are not merged unawares.
 fn commit(root: &Path) -> Option<&'static str> {
     static COMMIT: std::sync::OnceLock<Option<String>> = std::sync::OnceLock::new();
     let from_git = || {
-        let output = std::process::Command::new("git").args(["rev-parse", "HEAD"]).current_dir(root).output().ok()?;
-        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+        let output = std::process::Command::new("git")
+            .args(["rev-parse", "HEAD"])
+            .current_dir(root)
+            .output()
+            .ok()?;
+        output
+            .status
+            .success()
+            .then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
     };
     COMMIT
         .get_or_init(|| std::env::var("METAMORPHIC_COMMIT").ok().or_else(from_git))
@@ -70,71 +79,114 @@ fn commit(root: &Path) -> Option<&'static str> {
         .filter(|commit| !commit.is_empty())
 }
 
-fn record(outcome: &Outcome) -> Value {
-    let Outcome { relation, settings, counts, evidence, .. } = outcome;
-    json!({
-        "format": FORMAT,
-        "relation": describe(relation),
-        "commit": commit(&relation.root()),
-        "shard": std::env::var("METAMORPHIC_SHARD").ok(),
-        "passed": outcome.passed(),
-        "status": match outcome.problem.as_ref().map(|problem| problem.kind) {
-            None => "held",
-            Some(ProblemKind::Violated) => "violated",
-            Some(ProblemKind::Empty) => "empty",
-            Some(ProblemKind::Incomplete | ProblemKind::Undecided) => "incomplete",
-            Some(ProblemKind::Unusable) => "unusable",
+fn status(outcome: &Outcome) -> Status {
+    match outcome.problem.as_ref().map(|problem| problem.kind) {
+        None => Status::Held,
+        Some(ProblemKind::Violated) => Status::Violated,
+        Some(ProblemKind::Empty) => Status::Empty,
+        Some(ProblemKind::Incomplete | ProblemKind::Undecided) => Status::Incomplete,
+        Some(ProblemKind::Unusable) => Status::Unusable,
+    }
+}
+
+/// Without `collect`, whose sort is slow to compile.
+fn map<T>(entries: impl IntoIterator<Item = (String, T)>) -> BTreeMap<String, T> {
+    let mut map = BTreeMap::new();
+    map.extend(entries);
+    map
+}
+
+fn record(outcome: &Outcome) -> Record {
+    let Outcome {
+        relation,
+        settings,
+        counts,
+        evidence,
+        ..
+    } = outcome;
+    let options = &settings.options;
+    Record {
+        format: record::FORMAT,
+        relation: describe(relation),
+        commit: commit(&relation.root()).map(String::from),
+        shard: std::env::var("METAMORPHIC_SHARD").ok(),
+        timestamp: SystemTime::UNIX_EPOCH
+            .elapsed()
+            .ok()
+            .map(|time| time.as_secs()),
+        passed: outcome.passed(),
+        status: status(outcome),
+        seed: format!("{:016x}", settings.seed()),
+        seconds: outcome.elapsed.as_secs_f64(),
+        settings: record::Settings {
+            cases: options.cases(),
+            time: options.time.as_ref().map(Duration::as_secs_f64),
+            timeout: options.timeout.as_ref().map(Duration::as_secs_f64),
+            warn: options.warn,
+            strict: options.strict,
+            fork: options.fork,
+            repeat: options.repeat(),
+            pass_rate: options.pass_rate,
+            max_calls: options.max_calls,
         },
-        "seed": format!("{:016x}", settings.seed),
-        "seconds": outcome.elapsed.as_secs_f64(),
-        "settings": {
-            "cases": settings.cases,
-            "time": settings.time.map(|time| time.as_secs_f64()),
-            "timeout": settings.timeout.map(|time| time.as_secs_f64()),
-            "warn": settings.warn,
-            "strict": settings.strict,
-            "fork": settings.fork,
-            "repeat": settings.repeat,
-            "pass_rate": settings.pass_rate,
-            "max_calls": settings.max_calls,
+        counts: record::Counts {
+            held: counts.held,
+            violated: counts.violated,
+            discarded: counts.discarded,
+            errored: counts.errored,
+            pins: counts.pins,
         },
-        "counts": { "held": counts.held, "violated": counts.violated, "discarded": counts.discarded, "errored": counts.errored, "pins": counts.pins },
-        "discards": Map::from_iter(counts.discard_reasons.iter().map(|(reason, count)| (reason.clone(), json!(count)))),
-        "labels": Map::from_iter(evidence.labels.iter().map(|label| (label.name.clone(), json!({ "held": label.count, "violated": label.violated })))),
-        "calls": Map::from_iter(evidence.calls.iter().map(|(function, count)| (function.clone(), json!(count)))),
-        "origins": evidence.origins,
-        "warnings": Value::from_iter(outcome.warnings.iter().map(|warning| json!({ "check": warning.check, "message": warning.message }))),
-        "rate": outcome.rate.as_ref().map(|rate| json!({
-            "held": rate.held,
-            "runs": rate.runs,
-            "low": rate.interval.0,
-            "high": rate.interval.1,
-            "threshold": rate.threshold,
-            "noise_pairs": rate.noise_pairs,
-            "disagreements": rate.disagreements,
+        discards: map(counts.discard_reasons.clone()),
+        labels: map(evidence.labels.iter().map(|label| {
+            (
+                label.name.clone(),
+                record::Label {
+                    held: label.held,
+                    violated: label.violated,
+                },
+            )
         })),
-        "caught": Map::from_iter(outcome.caught.iter().map(|(replacement, by)| ((*replacement).into(), json!(by)))),
-        "samples": Value::from_iter(outcome.samples.iter().map(|sample| case(sample, outcome))),
-        "counterexample": outcome.counterexample.as_ref().map(|found| case(&found.case, outcome)),
-        "replay": terminal::replay(outcome),
-        "report": outcome.to_string(),
-    })
+        calls: map(outcome.calls.clone()),
+        origins: evidence.origins.clone(),
+        warnings: outcome
+            .warnings
+            .iter()
+            .map(|warning| record::Warning {
+                check: warning.check.name().into(),
+                message: warning.message.clone(),
+            })
+            .collect(),
+        rate: outcome.rate.clone(),
+        caught: map(outcome.caught.iter().map(|(replacement, by)| {
+            (
+                replacement.to_string(),
+                by.iter().map(ToString::to_string).collect(),
+            )
+        })),
+        samples: outcome
+            .samples
+            .iter()
+            .map(|sample| case(sample, outcome))
+            .collect(),
+        counterexample: outcome
+            .counterexample
+            .as_ref()
+            .map(|found| case(&found.case, outcome)),
+        replay: replay(outcome),
+        report: outcome.to_string(),
+    }
 }
 
 pub(crate) fn write(outcome: &Outcome, folder: &Path) -> Result<(), String> {
     let relation = &outcome.relation;
     // A library and a binary of one package can have the same paths, but not the same files.
-    let name = format!(
-        "{}.{}-{:04x}.json",
+    let file = StableHasher::of_text(relation.file) as u16;
+    let path = folder.join(format!(
+        "{}.{}-{file:04x}.json",
         relation.package(),
-        files::name_for(relation.path()),
-        files::stable_hash(relation.file()) as u16
-    );
-    let path = folder.join(name);
-    files::write_atomically(&path, &format!("{:#}\n", record(outcome))).map_err(|error| {
-        format!(
-            "cannot write the record {}: {error}\nset METAMORPHIC_RECORD to a folder that can be written",
-            path.display()
-        )
+        files::name_for(relation.path())
+    ));
+    files::write_atomically(&path, &format!("{:#}\n", record(outcome).to_json())).map_err(|error| {
+        format!("cannot write the record {}: {error}\nset METAMORPHIC_RECORD to a folder that can be written", path.display())
     })
 }

@@ -2,7 +2,7 @@
 
 use super::order::{compare, decimals};
 use super::{Path, Search};
-use crate::case::choice::{Choice, Float};
+use crate::choice::{Choice, Float};
 
 impl Search {
     fn float(&self, path: &Path) -> Option<Float> {
@@ -13,15 +13,28 @@ impl Search {
     }
 
     pub(super) async fn lower_float(&self, twins: &[Path]) {
-        let Some(start) = self.float(&twins[0]) else { return };
+        let Some(start) = self.float(&twins[0]) else {
+            return;
+        };
         let now = || self.float(&twins[0]).unwrap_or(start);
         let at = async |value: f64| {
-            let value = if start.single { f64::from(value as f32) } else { value };
-            let candidate = Choice::Float(Float { value: value.clamp(start.low, start.high), ..start });
+            let value = if start.single {
+                f64::from(value as f32)
+            } else {
+                value
+            };
+            let candidate = Choice::Float(Float {
+                value: value.clamp(start.low, start.high),
+                ..start
+            });
             value.is_finite()
                 && compare(&candidate, &Choice::Float(now())).is_lt()
                 && self
-                    .attempt(|record| twins.iter().for_each(|path| record.edit(path, |old| *old = candidate.clone())))
+                    .attempt(|record| {
+                        twins
+                            .iter()
+                            .for_each(|path| record.edit(path, |old| *old = candidate.clone()))
+                    })
                     .await
         };
         for value in [0.0, 1.0, -1.0, 2.0, 0.1, 0.5, start.value.abs()] {
@@ -34,17 +47,22 @@ impl Search {
                 break;
             }
         }
-        let (value, sign) = (now().value.abs(), now().value.signum());
+        let value = now().value.abs();
+        let sign = now().value.signum();
         if value >= 1.0 {
             // Positive floats are ordered as their bits are, which halves exponents too.
-            let (mut passes, mut fails) = (0.5f64.to_bits(), value.trunc().to_bits());
-            while f64::from_bits(passes).trunc() + 1.0 < f64::from_bits(fails).trunc() && passes + 1 < fails {
+            let mut passes = 0.5f64.to_bits();
+            let mut fails = value.trunc().to_bits();
+            while f64::from_bits(passes).trunc() + 1.0 < f64::from_bits(fails).trunc()
+                && passes + 1 < fails
+            {
                 let middle = passes + (fails - passes) / 2;
                 let lower = at(sign * (f64::from_bits(middle).trunc() + value.fract())).await;
                 *(if lower { &mut fails } else { &mut passes }) = middle;
             }
         } else {
-            let (mut passes, mut fails) = (0, decimals(&now()) + 1);
+            let mut passes = 0;
+            let mut fails = decimals(&now()) + 1;
             while passes + 1 < fails {
                 let middle = (passes + fails) / 2;
                 let rounder = at(sign * format!("1e-{middle}").parse().unwrap_or(value)).await;

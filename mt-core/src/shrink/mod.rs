@@ -4,26 +4,45 @@
 //! So the passes are `async` functions, polled by hand, that pause at every candidate.
 
 mod floats;
+mod foreign;
 mod indices;
 mod integers;
 mod order;
 mod pairs;
 mod structure;
 mod subtrees;
+#[cfg(test)]
+mod tests;
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
-use crate::case::choice::{Choice, Int};
-use crate::case::trial::Plan;
+use mt_options::StableHasher;
+
+use crate::choice::{Choice, Int, Record};
 pub(crate) use order::compare;
 
 /// How many sets of fresh draws are tried on smaller inputs before giving up.
 const REDRAWS: u64 = 10;
+
+/// The passes see a record as one tree, in which its two parts have these positions.
+const INPUTS: usize = 0;
+const DRAWS: usize = 1;
+
+fn as_tree(record: Record) -> Choice {
+    Choice::group(vec![record.inputs, record.draws])
+}
+
+/// A record to try.
+#[derive(Clone, Debug)]
+pub(crate) struct Proposal {
+    pub record: Record,
+    /// A seed for random draws, in place of the recorded ones.
+    pub redraw: Option<u64>,
+}
 
 pub(crate) struct Shrinker {
     search: Rc<Search>,
@@ -32,9 +51,9 @@ pub(crate) struct Shrinker {
 
 impl Shrinker {
     /// With `redraw`, smaller inputs are also tried with new random draws.
-    pub(crate) fn new(start: Choice, redraw: bool) -> Self {
+    pub(crate) fn new(start: Record, redraw: bool) -> Self {
         let search = Rc::new(Search {
-            best: RefCell::new(Rc::new(start)),
+            best: RefCell::new(Rc::new(as_tree(start))),
             gains: Cell::new(0),
             tried: RefCell::default(),
             redraw: Cell::new(None),
@@ -42,19 +61,28 @@ impl Shrinker {
             answer: Cell::new(None),
         });
         let running = Rc::clone(&search);
-        Self { search, passes: Some(Box::pin(async move { running.run(redraw).await })) }
+        Self {
+            search,
+            passes: Some(Box::pin(async move { running.run(redraw).await })),
+        }
     }
 
     /// Takes the record of the last proposal, if that failed, and makes the next proposal.
-    pub(crate) fn next(&mut self, answer: Option<Choice>) -> Option<Plan> {
+    pub(crate) fn next(&mut self, answer: Option<Record>) -> Option<Proposal> {
         self.search.answer.set(answer);
-        if self.passes.as_mut()?.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_ready() {
+        if self
+            .passes
+            .as_mut()?
+            .as_mut()
+            .poll(&mut Context::from_waker(Waker::noop()))
+            .is_ready()
+        {
             self.passes = None;
         }
         self.search.proposal.take()
     }
 
-    pub(crate) fn improves(&self, record: &Choice) -> bool {
+    pub(crate) fn improves(&self, record: &Record) -> bool {
         self.search.improves(record)
     }
 }
@@ -67,8 +95,8 @@ struct Search {
     gains: Cell<u64>,
     tried: RefCell<HashSet<u64>>,
     redraw: Cell<Option<u64>>,
-    proposal: Cell<Option<Plan>>,
-    answer: Cell<Option<Choice>>,
+    proposal: Cell<Option<Proposal>>,
+    answer: Cell<Option<Record>>,
 }
 
 impl Search {
@@ -90,7 +118,7 @@ impl Search {
             self.remove_with_adjustments().await;
             self.scan_integers().await;
             self.exchange_subtrees().await;
-            if redraw && !self.best().item(1).items().is_empty() {
+            if redraw && !self.best().item(DRAWS).items().is_empty() {
                 for seed in 0..REDRAWS {
                     self.redraw.set(Some(round * REDRAWS + seed));
                     self.remove_parts().await;
@@ -113,9 +141,11 @@ impl Search {
     }
 
     /// Inputs count before draws, because they are what the user reads first.
-    fn improves(&self, record: &Choice) -> bool {
+    fn improves(&self, record: &Record) -> bool {
         let best = self.best();
-        compare(record.item(0), best.item(0)).then_with(|| compare(record.item(1), best.item(1))).is_lt()
+        compare(&record.inputs, best.item(INPUTS))
+            .then_with(|| compare(&record.draws, best.item(DRAWS)))
+            .is_lt()
     }
 
     /// Tries the best record with `edit` applied, and keeps it if it fails and is simpler.
@@ -127,19 +157,41 @@ impl Search {
 
     /// Apart from `attempt`, so that it is compiled once and not for each edit.
     async fn propose(&self, record: Choice) -> bool {
-        let (best, redraw) = (self.best(), self.redraw.get());
-        let mut hasher = DefaultHasher::new();
-        (&record, redraw).hash(&mut hasher);
-        let unchanged = if redraw.is_some() { record.item(0) == best.item(0) } else { record == *best };
-        if unchanged || !self.tried.borrow_mut().insert(hasher.finish()) {
+        let best = self.best();
+        let redraw = self.redraw.get();
+        let unchanged = if redraw.is_some() {
+            record.item(INPUTS) == best.item(INPUTS)
+        } else {
+            record == *best
+        };
+        if unchanged
+            || !self
+                .tried
+                .borrow_mut()
+                .insert(StableHasher::of_value(&(&record, redraw)))
+        {
             return false;
         }
-        self.proposal.set(Some(Plan::Replay { record, redraw }));
+        let Ok([inputs, draws]) = <[Choice; 2]>::try_from(record.into_items()) else {
+            return false;
+        };
+        self.proposal.set(Some(Proposal {
+            record: Record { inputs, draws },
+            redraw,
+        }));
         let mut paused = false;
-        std::future::poll_fn(|_| if std::mem::replace(&mut paused, true) { Poll::Ready(()) } else { Poll::Pending })
-            .await;
-        let Some(record) = self.answer.take().filter(|record| self.improves(record)) else { return false };
-        self.best.replace(Rc::new(record));
+        std::future::poll_fn(|_| {
+            if std::mem::replace(&mut paused, true) {
+                Poll::Ready(())
+            } else {
+                Poll::Pending
+            }
+        })
+        .await;
+        let Some(record) = self.answer.take().filter(|record| self.improves(record)) else {
+            return false;
+        };
+        self.best.replace(Rc::new(as_tree(record)));
         self.gains.set(self.gains.get() + 1);
         true
     }
@@ -169,7 +221,10 @@ impl Choice {
     }
 
     fn edit(&mut self, path: &[usize], edit: impl FnOnce(&mut Self)) {
-        if let Some(choice) = path.iter().try_fold(self, |choice, &index| choice.items_mut()?.get_mut(index)) {
+        if let Some(choice) = path
+            .iter()
+            .try_fold(self, |choice, &index| choice.items_mut()?.get_mut(index))
+        {
             edit(choice);
         }
     }
@@ -197,6 +252,9 @@ impl Choice {
 
     fn walk_mut(&mut self, visit: &mut dyn FnMut(&mut Self)) {
         visit(self);
-        self.items_mut().into_iter().flatten().for_each(|item| item.walk_mut(visit));
+        self.items_mut()
+            .into_iter()
+            .flatten()
+            .for_each(|item| item.walk_mut(visit));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::case::choice::{Choice, Float, Int};
+use crate::choice::{Choice, Float, Int};
 
 pub(crate) fn compare(a: &Choice, b: &Choice) -> Ordering {
     size(a).cmp(&size(b)).then_with(|| from_the_left(a, b))
@@ -17,10 +17,14 @@ fn from_the_left(a: &Choice, b: &Choice) -> Ordering {
         (Choice::Int(a), Choice::Int(b)) => int_key(a).cmp(&int_key(b)),
         (Choice::Float(a), Choice::Float(b)) => float_key(a).cmp(&float_key(b)),
         // Every step of a foreign tree that was kept made its value simpler.
-        (Choice::Opaque { steps: a, .. }, Choice::Opaque { steps: b, .. }) => b.len().cmp(&a.len()),
+        (Choice::Opaque(a), Choice::Opaque(b)) => {
+            a.feed.cmp(&b.feed).then(b.steps.len().cmp(&a.steps.len()))
+        }
         _ => {
             let mut orders = a.items().iter().zip(b.items()).map(|(a, b)| compare(a, b));
-            orders.find(|order| order.is_ne()).unwrap_or(a.items().len().cmp(&b.items().len()))
+            orders
+                .find(|order| order.is_ne())
+                .unwrap_or(a.items().len().cmp(&b.items().len()))
         }
     }
 }
@@ -32,10 +36,19 @@ fn int_key(int: &Int) -> (u128, bool) {
 
 /// Whole numbers first, then those with the fewest decimals.
 fn float_key(float: &Float) -> (usize, u64, bool) {
-    (decimals(float), float.value.abs().to_bits(), float.value.is_sign_negative())
+    (
+        decimals(float),
+        float.value.abs().to_bits(),
+        float.value.is_sign_negative(),
+    )
 }
 
 pub(super) fn decimals(float: &Float) -> usize {
-    let text = if float.single { (float.value as f32).to_string() } else { float.value.to_string() };
-    text.split_once('.').map_or(0, |(_, decimals)| decimals.len())
+    let text = if float.single {
+        (float.value as f32).to_string()
+    } else {
+        float.value.to_string()
+    };
+    text.split_once('.')
+        .map_or(0, |(_, decimals)| decimals.len())
 }

@@ -3,7 +3,7 @@
 use super::integers::between;
 use super::structure::{FEW, sort};
 use super::{Path, Search};
-use crate::case::choice::{Choice, Int, Role};
+use crate::choice::{Choice, Int, Role};
 
 fn is_number(choice: &Choice) -> bool {
     matches!(choice, Choice::Int(int) if matches!(int.role, Role::Number | Role::Letter))
@@ -11,9 +11,14 @@ fn is_number(choice: &Choice) -> bool {
 
 /// `int` moved by `change`, wrapping around its range as a sum in its type would.
 fn wrapped(int: &Int, change: i128) -> i128 {
-    let count = int.high.checked_sub(int.low).and_then(|span| span.checked_add(1));
+    let count = int
+        .high
+        .checked_sub(int.low)
+        .and_then(|span| span.checked_add(1));
     let moved = int.value.wrapping_add(change);
-    count.map_or(moved, |count| int.low + moved.wrapping_sub(int.low).rem_euclid(count))
+    count.map_or(moved, |count| {
+        int.low + moved.wrapping_sub(int.low).rem_euclid(count)
+    })
 }
 
 impl Search {
@@ -21,12 +26,21 @@ impl Search {
         let numbers = self.paths(is_number);
         // Numbers with the same limit are taken to be of one kind.
         let mut kinds = std::collections::BTreeMap::<_, Vec<Path>>::new();
-        numbers.iter().for_each(|path| kinds.entry(self.int(path).map(|int| int.high)).or_default().push(path.clone()));
+        numbers.iter().for_each(|path| {
+            kinds
+                .entry(self.int(path).map(|int| int.high))
+                .or_default()
+                .push(path.clone())
+        });
         for kind in kinds.values().filter(|kind| kind.len() > 2) {
             self.shift_all(kind).await;
         }
         for (position, first) in numbers.iter().enumerate().take(4 * FEW) {
-            for second in numbers[position + 1..].iter().take(if numbers.len() > FEW { 2 } else { 8 }) {
+            for second in
+                numbers[position + 1..]
+                    .iter()
+                    .take(if numbers.len() > FEW { 2 } else { 8 })
+            {
                 // Keeping their sum, then keeping their difference.
                 self.move_together(first, second, -1).await;
                 self.move_together(first, second, 1).await;
@@ -36,7 +50,9 @@ impl Search {
 
     /// Moves `first` towards its origin, and `second` by as much times `direction`.
     async fn move_together(&self, first: &Path, second: &Path, direction: i128) {
-        let (Some(a), Some(b)) = (self.int(first), self.int(second)) else { return };
+        let (Some(a), Some(b)) = (self.int(first), self.int(second)) else {
+            return;
+        };
         let offset = a.value - a.origin();
         if offset == 0 || offset == i128::MIN || a.role != b.role {
             return;
@@ -49,26 +65,40 @@ impl Search {
             };
             self.attempt(both).await
         };
-        let (mut passes, mut fails) = (0, offset.unsigned_abs() - 1);
+        let mut passes = 0;
+        let mut fails = offset.unsigned_abs() - 1;
         if !leaving(0).await && leaving(fails).await {
             while passes + 1 < fails {
                 let middle = between(passes, fails);
-                *(if leaving(middle).await { &mut fails } else { &mut passes }) = middle;
+                *(if leaving(middle).await {
+                    &mut fails
+                } else {
+                    &mut passes
+                }) = middle;
             }
         }
     }
 
     /// Keeps only the order of the numbers in a list, or only their differences.
     async fn shift_all(&self, numbers: &[Path]) {
-        let values = Vec::from_iter(numbers.iter().filter_map(|path| Some(self.int(path)?.value)));
+        let values = Vec::from_iter(
+            numbers
+                .iter()
+                .filter_map(|path| Some(self.int(path)?.value)),
+        );
         let mut values = crate::sorting::sorted(values, Ord::cmp);
         values.dedup();
         let start = self.best();
         for (zero_rank, &zero) in values.iter().enumerate().take(4) {
-            let by_rank = |value: i128| values.partition_point(|other| *other < value) as i128 - zero_rank as i128;
+            let by_rank = |value: i128| {
+                values.partition_point(|other| *other < value) as i128 - zero_rank as i128
+            };
             let by_difference = |value: i128| value.saturating_sub(zero);
-            for (map, sorted) in [(&by_rank as &dyn Fn(i128) -> i128, true), (&by_rank, false), (&by_difference, false)]
-            {
+            for (map, sorted) in [
+                (&by_rank as &dyn Fn(i128) -> i128, true),
+                (&by_rank, false),
+                (&by_difference, false),
+            ] {
                 let shift = |record: &mut Choice| {
                     for path in numbers {
                         record.set_int(path, map(start.at(path).as_int(i128::MIN, i128::MAX)));

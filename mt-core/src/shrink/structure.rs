@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::order::{compare, size};
-use super::{Path, Search};
-use crate::case::choice::{Choice, NOTHING, Role};
+use super::{DRAWS, INPUTS, Path, Search};
+use crate::choice::{Choice, NOTHING, Role};
 use crate::sorting::sorted_positions;
 
 /// Passes that try every pair of parts leave larger records alone.
@@ -29,15 +29,24 @@ fn remove(items: &mut Vec<Choice>, range: &Range<usize>) {
 fn remove_in_step(record: &mut Choice, paths: &[Path], range: &Range<usize>) {
     let len = record.at(&paths[0]).items().len();
     let fixed = matches!(record.at(&paths[0]), Choice::List { min, .. } if *min == len);
-    paths.iter().for_each(|path| record.edit_items(path, |items| remove(items, range)));
+    paths
+        .iter()
+        .for_each(|path| record.edit_items(path, |items| remove(items, range)));
     record.walk_mut(&mut |choice| {
         let follows = fixed || is_ranks(choice);
         match choice {
-            Choice::List { items, min } if follows && *min == len && items.len() == len => remove(items, range),
+            Choice::List { items, min } if follows && *min == len && items.len() == len => {
+                remove(items, range)
+            }
             Choice::Int(int)
-                if int.role == Role::Number && len > 2 && (0..=1).contains(&(len as i128).saturating_sub(int.high)) =>
+                if int.role == Role::Number
+                    && len > 2
+                    && (0..=1).contains(&(len as i128).saturating_sub(int.high)) =>
             {
-                int.value -= int.value.saturating_sub(range.start as i128).clamp(0, range.len() as i128);
+                int.value -= int
+                    .value
+                    .saturating_sub(range.start as i128)
+                    .clamp(0, range.len() as i128);
             }
             _ => {}
         }
@@ -79,7 +88,7 @@ pub(super) fn sort(record: &mut Choice, path: &[usize]) {
 impl Search {
     /// From the root down, so that no time goes into a part that can go altogether.
     pub(super) async fn remove_parts(&self) {
-        let mut pending: std::collections::VecDeque<Path> = [vec![0], vec![1]].into();
+        let mut pending: std::collections::VecDeque<Path> = [vec![INPUTS], vec![DRAWS]].into();
         while let Some(path) = pending.pop_front() {
             match self.best().at(&path) {
                 list @ Choice::List { .. } if !is_ranks(list) => self.shorten(&path).await,
@@ -88,9 +97,13 @@ impl Search {
                 _ => {}
             }
             let best = self.best();
-            let worth_a_visit =
-                |(_, item): &(usize, &Choice)| !matches!(item, Choice::Int(int) if int.role != Role::Count);
-            let items = best.at(&path).items().iter().enumerate().filter(worth_a_visit);
+            let worth_a_visit = |(_, item): &(usize, &Choice)| !matches!(item, Choice::Int(int) if int.role != Role::Count);
+            let items = best
+                .at(&path)
+                .items()
+                .iter()
+                .enumerate()
+                .filter(worth_a_visit);
             pending.extend(items.map(|(index, _)| [&path[..], &[index]].concat()));
         }
     }
@@ -105,18 +118,30 @@ impl Search {
                 self.remove_range(path, start..end).await;
                 end = start.min(len());
             }
-            chunk = if chunk == 1 { 0 } else { chunk.min(len()).div_ceil(2) };
+            chunk = if chunk == 1 {
+                0
+            } else {
+                chunk.min(len()).div_ceil(2)
+            };
         }
     }
 
     async fn remove_range(&self, path: &Path, range: Range<usize>) -> bool {
         let best = self.best();
-        let list @ Choice::List { items, min } = best.at(path) else { return false };
-        let (alone, left) = (std::slice::from_ref(path), items.len() - range.len());
+        let list @ Choice::List { items, min } = best.at(path) else {
+            return false;
+        };
+        let alone = std::slice::from_ref(path);
+        let left = items.len() - range.len();
         if left < *min {
             // The length may be an earlier choice.
             let is_length = |choice: &Choice| matches!(choice, Choice::Int(int) if int.value == *min as i128 && int.low <= left as i128 && int.role == Role::Number);
-            for length in self.paths(is_length).iter().filter(|length| *length < path).take(2) {
+            for length in self
+                .paths(is_length)
+                .iter()
+                .filter(|length| *length < path)
+                .take(2)
+            {
                 let shorter = |record: &mut Choice| {
                     remove_in_step(record, alone, &range);
                     record.set_int(length, left as i128);
@@ -128,9 +153,16 @@ impl Search {
             return false;
         }
         let twins = self.paths(|other| other == list);
-        (twins.len() > 1 && self.attempt(|record| remove_in_step(record, &twins, &range)).await)
-            || self.attempt(|record| remove_in_step(record, alone, &range)).await
-            || self.attempt(|record| record.edit_items(path, |items| remove(items, &range))).await
+        (twins.len() > 1
+            && self
+                .attempt(|record| remove_in_step(record, &twins, &range))
+                .await)
+            || self
+                .attempt(|record| remove_in_step(record, alone, &range))
+                .await
+            || self
+                .attempt(|record| record.edit_items(path, |items| remove(items, &range)))
+                .await
     }
 
     pub(super) async fn rearrange(&self) {
@@ -139,13 +171,19 @@ impl Search {
                 let join = |items: &mut Vec<Choice>| {
                     if index < items.len() {
                         let tail = items.remove(index).into_items();
-                        items[index - 1].items_mut().into_iter().for_each(|head| head.extend(tail.clone()));
+                        items[index - 1]
+                            .items_mut()
+                            .into_iter()
+                            .for_each(|head| head.extend(tail.clone()));
                     }
                 };
                 self.attempt(|record| record.edit_items(&path, join)).await;
             }
         }
-        for path in [vec![0]].into_iter().chain(self.paths(|choice| choice.items().len() > 1)) {
+        for path in [vec![INPUTS]]
+            .into_iter()
+            .chain(self.paths(|choice| choice.items().len() > 1))
+        {
             let len = self.best().at(&path).items().len();
             if !self.attempt(|record| sort(record, &path)).await && len <= FEW {
                 for (a, b) in (0..len).flat_map(|a| (a + 1..len).map(move |b| (a, b))) {
@@ -158,7 +196,9 @@ impl Search {
                 }
             }
         }
-        for count in self.paths(|choice| matches!(choice, Choice::Int(int) if int.role == Role::Count)) {
+        for count in
+            self.paths(|choice| matches!(choice, Choice::Int(int) if int.role == Role::Count))
+        {
             self.merge_and_swap_places(&count).await;
         }
     }
@@ -173,20 +213,34 @@ impl Search {
             for index in (0..self.best().at(path).items().len()).rev() {
                 // Later positions may be what the elements refer to.
                 let renumber = |choice: &mut Choice| match choice {
-                    Choice::Int(int) if int.role == Role::Number && int.value > index as i128 => int.value -= 1,
+                    Choice::Int(int) if int.role == Role::Number && int.value > index as i128 => {
+                        int.value -= 1
+                    }
                     _ => {}
                 };
-                let without = |record: &mut Choice, range| record.edit_items(path, |items| remove(items, &range));
+                let without = |record: &mut Choice, range| {
+                    record.edit_items(path, |items| remove(items, &range))
+                };
                 let _ = self
                     .attempt(|record| {
                         without(record, index..index + 1);
                         record.walk_mut(&mut { renumber })
                     })
                     .await
-                    || self.attempt(|record| without(record, index..index + 2)).await;
-                for other in lists.iter().filter(|other| *other > path && !other.starts_with(path)).take(4) {
+                    || self
+                        .attempt(|record| without(record, index..index + 2))
+                        .await;
+                for other in lists
+                    .iter()
+                    .filter(|other| *other > path && !other.starts_with(path))
+                    .take(4)
+                {
                     let best = self.best();
-                    let same = best.at(other).items().iter().position(|item| item == best.at(path).item(index));
+                    let same = best
+                        .at(other)
+                        .items()
+                        .iter()
+                        .position(|item| item == best.at(path).item(index));
                     for second in same.into_iter().chain([index]) {
                         let both = |record: &mut Choice| {
                             record.edit_items(other, |items| remove(items, &(second..second + 1)));
@@ -198,22 +252,24 @@ impl Search {
             }
         }
         // Draws in a row: one can go if the count before it goes down.
-        for path in [vec![1]]
-            .into_iter()
-            .chain(self.paths(|choice| matches!(choice, Choice::Group { label, .. } if *label != 0)))
-        {
+        for path in [vec![DRAWS]].into_iter().chain(
+            self.paths(|choice| matches!(choice, Choice::Group { label, .. } if *label != 0)),
+        ) {
             for index in (0..self.best().at(&path).items().len()).rev() {
                 let first = [&path[..], &[0]].concat();
                 for (width, lower) in [(1, 0), (1, 1), (2, 0), (2, 1)] {
                     let count = self.int(&first).filter(|_| index > 0);
                     let shorter = |record: &mut Choice| {
                         record.edit_items(&path, |items| remove(items, &(index..index + width)));
-                        count.into_iter().for_each(|count| record.set_int(&first, count.value.saturating_sub(lower)));
+                        count.into_iter().for_each(|count| {
+                            record.set_int(&first, count.value.saturating_sub(lower))
+                        });
                     };
                     self.attempt(shorter).await;
                 }
                 let item = [&path[..], &[index]].concat();
-                self.attempt(|record| record.edit(&item, |item| *item = NOTHING.clone())).await;
+                self.attempt(|record| record.edit(&item, |item| *item = NOTHING.clone()))
+                    .await;
             }
         }
     }

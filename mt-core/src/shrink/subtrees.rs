@@ -1,30 +1,39 @@
-//! Passes for recursive values, and for the trees of foreign strategies.
+//! Passes for recursive values.
 
 use super::structure::simplest;
 use super::{Path, Search};
-use crate::case::choice::Choice;
+use crate::choice::Choice;
 
 /// The most parts that are tried in each other's places.
 const MAX_EXCHANGED: usize = 12;
 
-/// A value of a recursive generator, and not the wrapper that `draw` puts around it.
+/// A value of a recursive generator, and not of a foreign strategy.
 fn is_part(choice: &Choice) -> bool {
-    matches!(choice, Choice::Group { label, .. } if *label != 0) && !matches!(choice.item(0), Choice::Opaque { .. })
+    matches!(choice, Choice::Group { label, .. } if *label != 0)
+        && !matches!(choice.item(0), Choice::Opaque(_))
 }
 
 impl Search {
     /// Replaces a recursive value with the simplest one, or with one of its own parts.
     pub(super) async fn promote(&self, path: &Path, label: u64) {
-        if self.best().at(path).is_opaque() || !self.attempt(|record| record.edit(path, simplest)).await {
+        if self.best().at(path).is_opaque()
+            || !self.attempt(|record| record.edit(path, simplest)).await
+        {
             'smaller: loop {
                 let best = self.best();
                 let same_kind =
                     self.paths(|choice| matches!(choice, Choice::Group { label: other, .. } if *other == label));
-                let parts =
-                    Vec::from_iter(same_kind.iter().filter(|part| part.len() > path.len() && part.starts_with(path)));
+                let parts = Vec::from_iter(
+                    same_kind
+                        .iter()
+                        .filter(|part| part.len() > path.len() && part.starts_with(path)),
+                );
                 let parts = crate::sorting::sorted(parts, |a, b| a.len().cmp(&b.len()));
                 for part in parts.into_iter().take(6) {
-                    if self.attempt(|record| record.edit(path, |whole| *whole = best.at(part).clone())).await {
+                    if self
+                        .attempt(|record| record.edit(path, |whole| *whole = best.at(part).clone()))
+                        .await
+                    {
                         continue 'smaller;
                     }
                 }
@@ -35,13 +44,31 @@ impl Search {
 
     /// Lets two or three parts of one kind trade places, which reshapes a tree.
     pub(super) async fn exchange_subtrees(&self) {
-        let (parts, best) = (self.paths(is_part), self.best());
-        let label = |path: &Path| if let Choice::Group { label, .. } = best.at(path) { *label } else { 0 };
-        let can_trade = |a: &Path, b: &Path| label(a) == label(b) && !a.starts_with(b) && !b.starts_with(a);
+        let parts = self.paths(is_part);
+        let best = self.best();
+        let label = |path: &Path| {
+            if let Choice::Group { label, .. } = best.at(path) {
+                *label
+            } else {
+                0
+            }
+        };
+        let can_trade =
+            |a: &Path, b: &Path| label(a) == label(b) && !a.starts_with(b) && !b.starts_with(a);
         for first in parts.iter().filter(|_| parts.len() <= MAX_EXCHANGED) {
-            let later = Vec::from_iter(parts.iter().filter(|other| *other > first && can_trade(first, other)));
-            for &second in later.iter().filter(|second| super::compare(best.at(second), best.at(first)).is_lt()) {
-                for &third in later.iter().filter(|third| **third == second || can_trade(second, third)) {
+            let later = Vec::from_iter(
+                parts
+                    .iter()
+                    .filter(|other| *other > first && can_trade(first, other)),
+            );
+            for &second in later
+                .iter()
+                .filter(|second| super::compare(best.at(second), best.at(first)).is_lt())
+            {
+                for &third in later
+                    .iter()
+                    .filter(|third| **third == second || can_trade(second, third))
+                {
                     let rotate = |record: &mut Choice| {
                         for (place, from) in [(first, second), (second, third), (third, first)] {
                             record.edit(place, |part| *part = best.at(from).clone());
@@ -52,26 +79,6 @@ impl Search {
                     }
                 }
             }
-        }
-    }
-
-    /// Walks a foreign strategy's own tree, as proptest would, in all of `twins` at once.
-    pub(super) async fn step_opaque(&self, twins: &[Path]) {
-        const LONGEST_RETREAT: usize = 130;
-        'simpler: while let Choice::Opaque { steps, open: true, .. } = self.best().at(&twins[0]) {
-            let mut longer = [&steps[..], &[true]].concat();
-            for _ in 0..if twins.len() > 1 { 8 } else { LONGEST_RETREAT } {
-                let step = |choice: &mut Choice| {
-                    if let Choice::Opaque { steps, .. } = choice {
-                        steps.clone_from(&longer);
-                    }
-                };
-                if self.attempt(|record| twins.iter().for_each(|path| record.edit(path, step))).await {
-                    continue 'simpler;
-                }
-                longer.push(false);
-            }
-            break;
         }
     }
 }

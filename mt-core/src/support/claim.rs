@@ -1,13 +1,16 @@
-//! The parts of a statement that end a case: claims, `assume!`, `?`, and waiting on `.await`.
+//! The parts of a statement that end a case: claims, conditions and assertions.
+
+pub mod dropped;
 
 use std::any::type_name;
 use std::fmt::Debug;
 
+use proptest::test_runner::{TestCaseError, TestCaseResult};
+
 use super::infer::Hole;
-use crate::case::Case;
-use crate::case::observe::shown;
-use crate::case::panics::{discard, errored};
-use crate::compare::{Approx, Tolerance, Verdict};
+use crate::case::{Case, current, discard, stop};
+use crate::compare::{Tolerance, Verdict};
+use crate::model::{Blame, Detail, Ending};
 
 #[diagnostic::on_unimplemented(
     message = "this claim is not a check: it gives `{Self}`",
@@ -21,14 +24,28 @@ pub trait Claim {
 impl Claim for bool {
     #[inline(always)]
     fn verdict(self) -> Verdict {
-        self.into()
+        if self {
+            Verdict::held()
+        } else {
+            Verdict::violated("")
+        }
     }
 }
 
 impl Claim for Verdict {
-    #[inline(always)]
     fn verdict(self) -> Verdict {
         self
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl Claim for TestCaseResult {
+    fn verdict(self) -> Verdict {
+        match self {
+            Ok(()) => Verdict::held(),
+            Err(TestCaseError::Fail(reason)) => Verdict::violated(reason.to_string()),
+            Err(TestCaseError::Reject(reason)) => discard(&format!("`prop_assume!` ({reason})")),
+        }
     }
 }
 
@@ -39,38 +56,118 @@ pub fn verdict(claim: impl Claim) -> Verdict {
 
 /// Passes on the last argument of a claim's call. From here on, a panic is the comparator's,
 /// unless the call gives a `bool` and so may be the function under test.
-#[inline(always)]
 pub fn last_argument<R, T>(case: &Case, _: Hole<R>, argument: T) -> T {
-    if const { size_of::<R>() == size_of::<Verdict>() } && type_name::<R>() == type_name::<Verdict>() {
-        case.comparing();
+    if const { size_of::<R>() == size_of::<Verdict>() }
+        && type_name::<R>() == type_name::<Verdict>()
+    {
+        comparing(case);
     }
     argument
 }
 
 #[inline(always)]
-pub fn approx<L: Approx<R> + ?Sized, R: ?Sized>(left: &L, right: &R, tolerance: &Tolerance) -> Verdict {
-    left.approx(right, tolerance)
+pub fn comparing(case: &Case) {
+    case.conclusion.set_blame(Blame::Comparator);
 }
 
-/// `!=` with a tolerance: the sides must be further apart than it.
-pub fn apart(close: &Verdict, tolerance: &Tolerance) -> Verdict {
-    Verdict::check(!close.holds(), || format!("the sides are within {tolerance} of each other"))
+/// Passes on the verdict of one part of a claim, after which the function may run again.
+pub fn compared(case: &Case, verdict: Verdict) -> Verdict {
+    case.conclusion.set_blame(Blame::Function);
+    verdict
 }
 
-/// An ordering with a tolerance holds as written, or because the sides are close.
-pub fn either(ordered: bool, close: Verdict) -> Verdict {
-    if ordered { Verdict::held() } else { close }
+/// Keeps the sides of a comparison that failed, even when values are not kept, because the
+/// failure may never happen again.
+pub fn refuted(
+    case: &Case,
+    verdict: Verdict,
+    is_exact: bool,
+    names: [&str; 2],
+    left: &dyn Debug,
+    right: &dyn Debug,
+) -> Verdict {
+    if case.journal.detail() != Detail::Record {
+        case.journal.set_sides(names, [left, right]);
+    }
+    if is_exact && case.inputs.provided.borrow().find::<Tolerance>().is_some() {
+        return verdict.reworded(|_| {
+            "this comparison is exact: the `tolerance` option applies only to `~=`".into()
+        });
+    }
+    verdict
 }
 
-pub fn tolerance(amount: impl Into<Tolerance>) -> Tolerance {
-    amount.into()
+fn violation(verdict: &Verdict) -> Option<Ending> {
+    verdict.explanation().map(|explanation| Ending::Violated {
+        explanation: explanation.into(),
+    })
 }
 
-pub fn standard_tolerance() -> Tolerance {
-    Tolerance::default()
+/// Ends the case on its last claim.
+pub fn conclude(case: &Case, verdict: Verdict) {
+    if verdict.holds() {
+        case.conclusion.end(Ending::Held);
+    } else {
+        fails(case, verdict);
+    }
 }
 
-#[inline(always)]
+/// Ends the case if a claim before the last does not hold. The caller then returns.
+pub fn fails(case: &Case, verdict: Verdict) -> bool {
+    case.conclusion.has_claimed.set(true);
+    case.conclusion.set_blame(Blame::Function);
+    violation(&verdict)
+        .map(|ending| case.conclusion.end(ending))
+        .is_some()
+}
+
+/// The same in a closure, which cannot return from the case.
+pub fn require(verdict: Verdict) {
+    asserting();
+    if let Some(ending) = violation(&verdict) {
+        assert!(
+            current().is_some(),
+            "a claim does not hold: {}",
+            verdict.explanation().unwrap_or_default()
+        );
+        stop(ending);
+    }
+}
+
+/// Ends the case if one of proptest's assertions or assumptions does not hold.
+pub fn prop_fails(case: &Case, result: TestCaseResult) -> bool {
+    match result {
+        Ok(()) => return false,
+        Err(TestCaseError::Reject(reason)) => {
+            discarded(case, &format!("`prop_assume!` ({reason})"))
+        }
+        failure => _ = fails(case, failure.verdict()),
+    }
+    true
+}
+
+pub fn asserting() {
+    if let Some(case) = current() {
+        case.conclusion.has_claimed.set(true);
+    }
+}
+
+/// Ends a block whose claims all stand before its end.
+pub fn conclude_block(case: &Case) {
+    if case.conclusion.has_claimed.get() {
+        case.conclusion.end(Ending::Held);
+    } else {
+        discarded(case, "reaching no claim");
+    }
+}
+
+/// The caller then returns, which unlike an unwind poisons no lock.
+pub fn discarded(case: &Case, reason: &str) {
+    case.conclusion.end(Ending::Discarded {
+        reason: reason.into(),
+    });
+}
+
 pub fn assume(condition: bool, reason: &str) {
     if !condition {
         discard(reason);
@@ -80,53 +177,8 @@ pub fn assume(condition: bool, reason: &str) {
 #[inline(always)]
 pub fn forget<T>(_: T) {}
 
-#[diagnostic::on_unimplemented(
-    message = "`?` needs an `Option`, or a `Result` whose error has `Debug`, but this is `{Self}`"
-)]
-pub trait Fallible {
-    type Output;
-    fn or_end(self, call: &str) -> Self::Output;
+/// Whether the statement has drawn anything. A chain of calls that draws nothing and gives its
+/// input back is a round trip.
+pub fn has_drawn(case: &Case) -> bool {
+    case.chooser.choices_made() > case.inputs.choices.get()
 }
-
-impl<T, E: Debug> Fallible for Result<T, E> {
-    type Output = T;
-
-    fn or_end(self, call: &str) -> T {
-        self.unwrap_or_else(|error| errored(format!("`{call}` gave the error {}", shown(&error))))
-    }
-}
-
-impl<T> Fallible for Option<T> {
-    type Output = T;
-
-    fn or_end(self, call: &str) -> T {
-        self.unwrap_or_else(|| errored(format!("`{call}` gave None")))
-    }
-}
-
-#[cfg(not(feature = "tokio"))]
-pub fn block_on<F: IntoFuture>(future: F) -> F::Output {
-    pollster::block_on(future)
-}
-
-#[cfg(feature = "tokio")]
-pub fn block_on<F: IntoFuture>(future: F) -> F::Output {
-    runtime().block_on(future.into_future())
-}
-
-/// One for the process, so that a shared client's connections outlive a case.
-#[cfg(feature = "tokio")]
-pub(crate) fn runtime() -> &'static tokio::runtime::Runtime {
-    static RUNTIME: std::sync::LazyLock<tokio::runtime::Runtime> =
-        std::sync::LazyLock::new(|| tokio::runtime::Runtime::new().expect("cannot start a tokio runtime"));
-    &RUNTIME
-}
-
-/// Lets code that makes a future, such as `tokio::time::sleep`, find the runtime.
-#[cfg(feature = "tokio")]
-pub fn enter_runtime() -> impl Sized {
-    runtime().enter()
-}
-
-#[cfg(not(feature = "tokio"))]
-pub fn enter_runtime() -> impl Sized {}

@@ -2,7 +2,10 @@
 
 use std::borrow::{Borrow, BorrowMut, Cow};
 
+use super::copy::Copier;
 use super::infer::{Hole, hole, never};
+use super::variable::{Reads, Writes};
+use crate::case::unusable;
 
 /// One argument: the type held, the parameter's type, and the way from one to the other.
 ///
@@ -66,6 +69,12 @@ pub struct Lent<U: ?Sized>(Hole<U>);
 pub struct LentMut<U: ?Sized>(Hole<U>);
 pub struct Owned;
 
+/// A `&mut` that the caller holds, lent on.
+pub struct Reborrowed;
+
+// Each way has `value` for an argument that it may keep, `place` for one that must stay as it is,
+// and `variable` for one that a block lets the function change.
+
 impl Moved {
     #[inline(always)]
     pub fn value<H>(self, value: H, _: Unused<'_>, _: Unused<'_>) -> H {
@@ -73,46 +82,229 @@ impl Moved {
     }
 
     #[inline(always)]
-    pub fn place<H: Clone>(self, place: &H, _: Unused<'_>, _: Unused<'_>) -> H {
-        place.clone()
+    pub fn place<H, C: Copier<H>>(self, place: &H, _: C, _: Unused<'_>, _: Unused<'_>) -> H {
+        C::copy(place)
+    }
+
+    pub fn variable<H, C: Copier<H>>(
+        self,
+        place: &H,
+        _: C,
+        _: bool,
+        _: Unused<'_>,
+        _: Unused<'_>,
+    ) -> H {
+        C::copy(place)
     }
 }
 
 impl<U: ?Sized> Lent<U> {
     #[inline(always)]
-    pub fn value<'a, H: Borrow<U>>(self, value: H, slot: &'a mut Option<H>, _: Unused<'_>) -> &'a U {
+    pub fn value<'a, H: Borrow<U>>(
+        self,
+        value: H,
+        slot: &'a mut Option<H>,
+        _: Unused<'_>,
+    ) -> &'a U {
         H::borrow(slot.insert(value))
     }
 
     #[inline(always)]
-    pub fn place<'a, H: Borrow<U>>(self, place: &'a H, _: Unused<'_>, _: Unused<'_>) -> &'a U {
+    pub fn place<'a, H: Borrow<U>, C>(
+        self,
+        place: &'a H,
+        _: C,
+        _: Unused<'_>,
+        _: Unused<'_>,
+    ) -> &'a U {
+        place.borrow()
+    }
+
+    pub fn variable<'a, H: Borrow<U>, C>(
+        self,
+        place: &'a H,
+        _: C,
+        _: bool,
+        _: Unused<'_>,
+        _: Unused<'_>,
+    ) -> &'a U {
         place.borrow()
     }
 }
 
 impl<U: ?Sized> LentMut<U> {
-    #[inline(always)]
-    pub fn value<'a, H: BorrowMut<U>>(self, value: H, _: Unused<'_>, slot: &'a mut Option<H>) -> &'a mut U {
+    pub fn value<'a, H: BorrowMut<U>>(
+        self,
+        value: H,
+        _: Unused<'_>,
+        slot: &'a mut Option<H>,
+    ) -> &'a mut U {
         H::borrow_mut(slot.insert(value))
     }
 
-    #[inline(always)]
-    pub fn place<'a, H: BorrowMut<U> + Clone>(self, place: &H, _: Unused<'_>, slot: &'a mut Option<H>) -> &'a mut U {
-        H::borrow_mut(slot.insert(place.clone()))
+    pub fn place<'a, H: BorrowMut<U>, C: Copier<H>>(
+        self,
+        place: &H,
+        _: C,
+        _: Unused<'_>,
+        slot: &'a mut Option<H>,
+    ) -> &'a mut U {
+        H::borrow_mut(slot.insert(C::copy(place)))
+    }
+
+    pub fn variable<'a, H: BorrowMut<U>, C: Copier<H>>(
+        self,
+        place: &'a mut H,
+        copier: C,
+        wants_copy: bool,
+        _: Unused<'_>,
+        slot: &'a mut Option<H>,
+    ) -> &'a mut U {
+        H::borrow_mut(lend_mut(place, copier, wants_copy, slot))
+    }
+
+    pub fn view(&self) -> Writes {
+        Writes
+    }
+
+    /// For a variable that only the user's own `&mut` can reach.
+    pub fn unless_changed(self, wants_copy: bool, written: &str) -> Self {
+        if !wants_copy {
+            unusable(format!(
+                "this call would change only a copy of `{written}`; write `&mut {written}`"
+            ));
+        }
+        self
     }
 }
+
+/// `&mut place`, or a copy to change where the call is to yield one.
+pub fn lend_mut<'a, H, C: Copier<H>>(
+    place: &'a mut H,
+    _: C,
+    wants_copy: bool,
+    slot: &'a mut Option<H>,
+) -> &'a mut H {
+    if wants_copy {
+        slot.insert(C::copy(place))
+    } else {
+        place
+    }
+}
+
+/// Stands for an argument of [`lend_mut`] when the call's result is worked out.
+pub fn lent_mut() -> Argument<(), (), LentMut<()>> {
+    argument()
+}
+
+impl Reborrowed {
+    pub fn value<H>(self, value: H, _: Unused<'_>, _: Unused<'_>) -> H {
+        value
+    }
+
+    pub fn place<'a, U: ToOwned<Owned: BorrowMut<U>> + ?Sized, C>(
+        self,
+        place: &&mut U,
+        _: C,
+        slot: &'a mut Option<U::Owned>,
+        _: Unused<'_>,
+    ) -> &'a mut U {
+        slot.insert(U::to_owned(place)).borrow_mut()
+    }
+
+    pub fn variable<'a, U: ?Sized, C>(
+        self,
+        place: &'a mut &mut U,
+        _: C,
+        _: bool,
+        _: Unused<'_>,
+        _: Unused<'_>,
+    ) -> &'a mut U {
+        place
+    }
+
+    pub fn view(&self) -> Writes {
+        Writes
+    }
+
+    pub fn unless_changed(self, _: bool, written: &str) -> Self {
+        unusable(format!(
+            "this call would change only a copy of `*{written}`; write `&mut *{written}`"
+        ))
+    }
+}
+
+/// A way that never changes the caller's value.
+pub trait ReadingWay: Sized {
+    fn view(&self) -> Reads {
+        Reads
+    }
+
+    fn unless_changed(self, _: bool, _: &str) -> Self {
+        self
+    }
+}
+
+impl ReadingWay for Moved {}
+impl<U: ?Sized> ReadingWay for Lent<U> {}
+impl ReadingWay for Owned {}
+impl<P> ReadingWay for Converted<P> {}
+impl<U> ReadingWay for ConvertedAndLent<U> {}
+impl<U> ReadingWay for CopiedAndConverted<U> {}
 
 impl Owned {
     pub fn value<U: ToOwned + ?Sized>(self, value: &U, _: Unused<'_>, _: Unused<'_>) -> U::Owned {
         value.to_owned()
     }
 
-    pub fn place<U: ToOwned + ?Sized>(self, place: &&U, _: Unused<'_>, _: Unused<'_>) -> U::Owned {
+    pub fn place<U: ToOwned + ?Sized, C>(
+        self,
+        place: &&U,
+        _: C,
+        _: Unused<'_>,
+        _: Unused<'_>,
+    ) -> U::Owned {
+        U::to_owned(place)
+    }
+
+    pub fn variable<U: ToOwned + ?Sized, C>(
+        self,
+        place: &&U,
+        _: C,
+        _: bool,
+        _: Unused<'_>,
+        _: Unused<'_>,
+    ) -> U::Owned {
         U::to_owned(place)
     }
 }
 
-/// One of our input types, which becomes whatever the parameter's type makes `From` it.
+/// An input type that becomes whatever a parameter's type makes `From` it, as a `Graph` does.
+///
+/// ```
+/// #[derive(Clone, Debug)]
+/// struct Digits(Vec<u8>);
+///
+/// impl metamorphic::authoring::Convertible for Digits {}
+///
+/// struct Count(usize);
+///
+/// impl From<Digits> for Count {
+///     fn from(digits: Digits) -> Self {
+///         Self(digits.0.len())
+///     }
+/// }
+///
+/// fn get(count: Count) -> usize {
+///     count.0
+/// }
+///
+/// use metamorphic::prelude::*;
+/// let relations = metamorphic::suite! {
+///     for digits in vec(0..9u8, 0..5).prop_map(Digits) { get(digits) == digits.0.len() }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 pub trait Convertible: Clone {}
 
 pub struct Converted<P>(Hole<P>);
@@ -124,7 +316,18 @@ impl<P> Converted<P> {
         value.into()
     }
 
-    pub fn place<H: Into<P> + Clone>(self, place: &H, _: Unused<'_>, _: Unused<'_>) -> P {
+    pub fn place<H: Into<P> + Clone, C>(self, place: &H, _: C, _: Unused<'_>, _: Unused<'_>) -> P {
+        place.clone().into()
+    }
+
+    pub fn variable<H: Into<P> + Clone, C>(
+        self,
+        place: &H,
+        _: C,
+        _: bool,
+        _: Unused<'_>,
+        _: Unused<'_>,
+    ) -> P {
         place.clone().into()
     }
 }
@@ -134,18 +337,43 @@ impl<U> ConvertedAndLent<U> {
         slot.insert(value.into())
     }
 
-    pub fn place<'a, H: Into<U> + Clone>(self, place: &H, slot: &'a mut Option<U>, _: Unused<'_>) -> &'a U {
+    pub fn place<'a, H: Into<U> + Clone, C>(
+        self,
+        place: &H,
+        _: C,
+        slot: &'a mut Option<U>,
+        _: Unused<'_>,
+    ) -> &'a U {
+        slot.insert(place.clone().into())
+    }
+
+    pub fn variable<'a, H: Into<U> + Clone, C>(
+        self,
+        place: &H,
+        _: C,
+        _: bool,
+        slot: &'a mut Option<U>,
+        _: Unused<'_>,
+    ) -> &'a U {
         slot.insert(place.clone().into())
     }
 }
 
 impl<U> CopiedAndConverted<U> {
-    pub fn value<'a, H: Into<U> + Clone>(self, value: &H, slot: &'a mut Option<U>, _: Unused<'_>) -> &'a U {
+    pub fn value<'a, H: Into<U> + Clone>(
+        self,
+        value: &H,
+        slot: &'a mut Option<U>,
+        _: Unused<'_>,
+    ) -> &'a U {
         slot.insert(value.clone().into())
     }
 }
 
 super::level! { #[inline(always)]
+    // First, so that a type that is still open is not taken for a `&mut`.
+    SameOrCloned { [T: Clone] &&&&&&&Argument<T, T, Moved> => Moved, Moved; } fn fit;
+    SameMutable { [U: ?Sized] &&&&&&Argument<&mut U, &mut U, Reborrowed> => Reborrowed, Reborrowed; } fn fit;
     Same { [T] &&&&&Argument<T, T, Moved> => Moved, Moved; } fn fit;
     Reference { [T] &&&&Argument<T, &T, Lent<T>> => Lent<T>, Lent(hole()); } fn fit;
     MutableReference { [T] &&&&Argument<T, &mut T, LentMut<T>> => LentMut<T>, LentMut(hole()); } fn fit;

@@ -15,7 +15,11 @@ pub fn yields1<R, H, P, A>(_: &R, _: Argument<H, P, A>) -> Yields<R, A, (), ()> 
 }
 
 #[inline(always)]
-pub fn yields2<R, H, P, A, I, Q, B>(_: &R, _: Argument<H, P, A>, _: Argument<I, Q, B>) -> Yields<R, A, B, ()> {
+pub fn yields2<R, H, P, A, I, Q, B>(
+    _: &R,
+    _: Argument<H, P, A>,
+    _: Argument<I, Q, B>,
+) -> Yields<R, A, B, ()> {
     Yields(PhantomData)
 }
 
@@ -92,4 +96,9 @@ super::level! { #[inline(always)]
     SecondChanged { [U: ?Sized, A, C] &&Yields<(), A, LentMut<U>, C> => Changed<1>, Changed; } fn mode;
     ThirdChanged { [U: ?Sized, A, B] &Yields<(), A, B, LentMut<U>> => Changed<2>, Changed; } fn mode;
     NoneChanged { [R, A, B, C] Yields<R, A, B, C> => Returned, Returned; } fn mode;
+}
+
+/// Whether a call gives `()`, and so yields a changed copy if its result is used.
+pub fn is_unit<R>(_: super::infer::Hole<R>) -> bool {
+    size_of::<R>() == 0 && std::any::type_name::<R>() == std::any::type_name::<()>()
 }

@@ -178,6 +178,8 @@ pub fn ranged<R: Ranged<End = T> + Strategy<Value = T>, T>(_: Hole<T>, range: R)
 }
 
 /// The elements of a `vec`, whose type would otherwise stay hidden until it falls back to `i32`.
-pub fn elements<R: Ranged<End = T> + Strategy<Value = T> + 'static, T>(range: R) -> crate::generate::Gen<T> {
+pub fn elements<R: Ranged<End = T> + Strategy<Value = T> + 'static, T>(
+    range: R,
+) -> crate::generate::Gen<T> {
     crate::generate::into_gen(range)
 }

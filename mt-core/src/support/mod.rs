@@ -5,43 +5,65 @@
 
 pub mod arithmetic;
 mod claim;
+pub mod compared;
+pub mod copy;
+mod fallible;
 pub mod fit;
 pub mod in_place;
 pub mod infer;
 pub mod probe;
+mod provide;
+pub mod receiver;
 pub mod show;
+pub mod variable;
+mod waiting;
 
 pub use std::cell::OnceCell;
 pub use std::clone::Clone;
 pub use std::fmt::Debug;
 pub use std::ops::Fn;
 pub use std::option::Option::{None, Some};
+pub use std::result::Result::{Err, Ok};
 pub use std::string::String;
 pub use std::vec::Vec;
 
 pub use inventory::submit;
 pub use mt_macros::expand;
+pub use proptest::test_runner::TestCaseResult;
 
-pub use crate::case::Case;
-pub use crate::case::evidence::count_call;
-pub use crate::case::input::{Input, Source};
-pub use crate::case::trial::Part;
+pub use crate::case::{Case, count_call, discard, unwind};
 pub use crate::compare::{Tolerance, Verdict};
-pub use crate::generate::{draw, into_gen};
-pub use crate::registry::{Control, Parts, Relation};
-pub use crate::run::harness::test;
+pub use crate::engine::{Attempt, Control, Relation};
+pub use crate::generate::{Input, Source, draw, fill, into_gen};
+pub use crate::harness::test;
+pub use crate::model::{Description, Part};
+pub use arithmetic::{Exact, below_zero};
+pub use claim::dropped::Statement;
 pub use claim::*;
-pub use fit::{after, apply, argument};
-pub use in_place::{yields1, yields2, yields3};
+pub use compared::{apart, either, standard_tolerance, tolerance};
+pub use copy::{Clones, Lazy};
+pub use fallible::{Fallible, answered, errored, or_end};
+pub use fit::{after, apply, argument, lend_mut, lent_mut};
+pub use in_place::{is_unit, yields1, yields2, yields3};
 pub use infer::{Hole, Settled, elements, filled, hole, never, pair, ranged, result_of};
+pub use provide::*;
+pub use receiver::Missed;
+pub use show::{Site, changed, no_imprint, observe, observes, step};
+pub use variable::{Variable, mark_changed, relocate};
+pub use waiting::{block_on, enter_runtime};
 
 /// The traits behind the specialised methods, which generated code imports without names.
 pub mod levels {
     pub use super::arithmetic::levels::*;
+    pub use super::claim::dropped::levels::*;
+    pub use super::compared::levels::*;
+    pub use super::copy::levels::*;
+    pub use super::fit::ReadingWay as _;
     pub use super::fit::levels::*;
     pub use super::in_place::levels::*;
     pub use super::infer::levels::*;
     pub use super::probe::levels::*;
+    pub use super::receiver::levels::*;
     pub use super::show::levels::*;
 }
 

@@ -5,10 +5,9 @@ use serde_core::Deserialize;
 use serde_core::Serialize;
 
 use super::infer::{Hole, hole};
-use crate::case::input::Abilities;
+use crate::codec::{restore, store};
 use crate::compare::{Approx, Tolerance, Verdict};
-use crate::generate::{Gen, Generate, into_gen, of, vec};
-use crate::pin::{restore, store};
+use crate::generate::{Abilities, Gen, Generate, into_gen, of, vec};
 
 /// A value that index inputs of the same case point into, as nodes do into a graph.
 pub trait Indexed {
@@ -52,15 +51,29 @@ type Comparison<L, R> = fn(&L, &R, &Tolerance) -> Verdict;
 
 /// In a pack, `~=` on a generic type uses the tolerance if the `use` found that it can.
 fn as_provided<T: PartialEq + 'static>(left: &T, right: &T, tolerance: &Tolerance) -> Verdict {
-    match crate::case::current().and_then(|case| case.provided::<Comparison<T, T>>()) {
+    let case = crate::generate::running();
+    let approx = case.inputs.provided.borrow().find::<Comparison<T, T>>();
+    match approx {
         Some(approx) => approx(left, right, tolerance),
-        None => (left == right).into(),
+        None if *tolerance == Tolerance::default() => (left == right).into(),
+        None => Verdict::check(left == right, || {
+            let kind = std::any::type_name::<T>();
+            format!(
+                "the sides were compared exactly, as `{kind}` has no `Approx`; derive `metamorphic::Approx` for it"
+            )
+        }),
     }
 }
 
 #[inline(always)]
-fn with_serde<T: Serialize + Deserialize<'static>>(places: Option<fn(&T) -> usize>) -> Abilities<T> {
-    Abilities { store: Some(store), restore: Some(restore), places }
+fn with_serde<T: Serialize + Deserialize<'static>>(
+    places: Option<fn(&T) -> usize>,
+) -> Abilities<T> {
+    Abilities {
+        store: Some(store),
+        restore: Some(restore),
+        places,
+    }
 }
 
 super::level! { #[inline(always)]
@@ -73,7 +86,7 @@ super::level! { #[inline(always)]
     Standard { [T: Generate + Serialize + Deserialize<'static>] &&&Hole<T> => Abilities<T>, with_serde(None); } fn abilities;
     WithPlaces { [T: Indexed + Serialize + Deserialize<'static>] &&Hole<T> => Abilities<T>, with_serde(Some(T::places)); } fn abilities;
     WithSerde { [T: Serialize + Deserialize<'static>] &Hole<T> => Abilities<T>, with_serde(None); } fn abilities;
-    NoAbilities { [T] Hole<T> => Abilities<T>, Abilities { store: None, restore: None, places: None }; } fn abilities;
+    NoAbilities { [T] Hole<T> => Abilities<T>, Abilities::NONE; } fn abilities;
 
     KnownApprox { [L: Approx<R> + ?Sized, R: ?Sized] &(Hole<L>, Hole<R>) => Comparison<L, R>, L::approx; } fn comparison;
     GenericApprox { [T: PartialEq + 'static] (Hole<T>, Hole<T>) => Comparison<T, T>, as_provided; } fn comparison;

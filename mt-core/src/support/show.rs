@@ -2,11 +2,90 @@
 
 use std::any::type_name;
 use std::fmt::{self, Debug};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::Hash;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use mt_options::StableHasher;
+
+use super::fallible::is_answer;
 use super::infer::Hole;
-use crate::case::evidence::Imprint;
+use crate::case::{Case, shown};
 use crate::generate::Generate;
+use crate::model::{Part, SignKind};
+
+/// A call whose result is a line of the report.
+pub struct Site {
+    pub name: &'static str,
+    pub part: Part,
+    pub is_in_claim: bool,
+    /// The number and the name of its function, if its outputs must vary.
+    pub watched: Option<(u32, &'static str)>,
+    /// Whether that function runs only once in the statement.
+    pub is_alone: bool,
+}
+
+#[inline(always)]
+pub fn observes(case: &Case, function: u32) -> bool {
+    case.watch.wants_output(function) || case.journal.wants_values()
+}
+
+type Imprint<T> = fn(&T) -> Option<u64>;
+
+pub fn no_imprint<T>(_: &T) -> Option<u64> {
+    None
+}
+
+pub fn observe<T>(case: &Case, site: &Site, output: &T, show: Show<T>, imprint: Imprint<T>) {
+    observe_any(case, site, type_name::<T>(), &show.of(output), &|| {
+        imprint(output)
+    });
+}
+
+fn observe_any(
+    case: &Case,
+    site: &Site,
+    kind: &str,
+    output: &dyn Debug,
+    imprint: &dyn Fn() -> Option<u64>,
+) {
+    if case.journal.wants_values() && site.is_in_claim {
+        case.journal.note_once(site.name, site.part, shown(output));
+    } else if case.journal.wants_values() {
+        case.journal.note(site.name, site.part, shown(output));
+    }
+    if let Some((number, function)) = site
+        .watched
+        .filter(|(number, _)| case.watch.wants_output(*number))
+    {
+        let hash = catch_unwind(AssertUnwindSafe(imprint)).unwrap_or(None);
+        let sign = if site.is_alone {
+            SignKind::AnyOutputVaried
+        } else {
+            SignKind::OutputVaried
+        };
+        case.watch
+            .saw_output(number, sign, function, hash, is_answer(kind, output));
+    }
+}
+
+/// Adds the line of a variable after a step, if that has changed it.
+pub fn changed(case: &Case, name: &str, value: &dyn Debug) {
+    case.journal.note_change(name, shown(value));
+}
+
+/// Adds the line of a call that stands as a statement.
+pub fn step(case: &Case, name: &str, result: &dyn Debug) {
+    let result = shown(result);
+    case.journal.note(
+        name,
+        Part::Step,
+        if result == "()" {
+            String::new()
+        } else {
+            result
+        },
+    );
+}
 
 /// Shows a value, or its type if it has no `Debug`.
 pub struct Shown<'a, T: ?Sized>(&'a T, fn(&T, &mut fmt::Formatter<'_>) -> fmt::Result);
@@ -37,7 +116,7 @@ pub struct Unit;
 #[diagnostic::on_unimplemented(
     message = "this side is `()`, so the comparison checks nothing",
     label = "this gives no value",
-    note = "compare what the function returns; a function with one `&mut` parameter yields the changed argument"
+    note = "compare what the function returns; a function with one `&mut` parameter yields the changed argument, and a method changes its receiver in a block: `name: {{ s.push(a); s == t }}`"
 )]
 pub trait IsAValue {}
 
@@ -57,18 +136,8 @@ fn by_type<T: ?Sized>(_: &T, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     write!(f, "<{}>", type_name::<T>())
 }
 
-fn hashed<T: Hash + ?Sized>(value: &T) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
-}
-
 fn text_hash(value: &dyn Debug) -> u64 {
-    hashed(&crate::case::observe::shown(value))
-}
-
-fn kept<T: PartialEq + Clone + 'static>(value: &T) -> Imprint {
-    Imprint::Value(Box::new(value.clone()), |a, b| a.downcast_ref::<T>() == b.downcast_ref::<T>())
+    StableHasher::of_text(&shown(value))
 }
 
 super::level! { #[inline]
@@ -82,10 +151,10 @@ super::level! { #[inline]
     SideType { [T: ?Sized] Hole<T> => Show<T>, Show(by_type); } fn side;
 
     // A number whose type is still open must not be taken for one that has `Hash`.
-    ImprintFloat { [T: Generate + PartialEq] &&&Hole<T> => fn(&T) -> Imprint, kept; } fn imprint;
-    ImprintHash { [T: Hash] &&Hole<T> => fn(&T) -> Imprint, |value| Imprint::Hash(hashed(value)); } fn imprint;
-    ImprintText { [T: Debug] &Hole<T> => fn(&T) -> Imprint, |value| Imprint::Hash(text_hash(value)); } fn imprint;
-    NoImprint { [T] Hole<T> => fn(&T) -> Imprint, |_| Imprint::Unknown; } fn imprint;
+    ImprintStandard { [T: Generate + Debug] &&&Hole<T> => Imprint<T>, |value| Some(text_hash(value)); } fn imprint;
+    ImprintHash { [T: Hash] &&Hole<T> => Imprint<T>, |value| Some(StableHasher::of_value(value)); } fn imprint;
+    ImprintText { [T: Debug] &Hole<T> => Imprint<T>, |value| Some(text_hash(value)); } fn imprint;
+    NoImprint { [T] Hole<T> => Imprint<T>, |_| None; } fn imprint;
 
     DiffersByEq { [L: PartialEq<R>, R] &&&(Hole<L>, Hole<R>) => fn(&L, &R) -> bool, L::ne; } fn differs;
     DiffersBehindReference { ['a, L: PartialEq<R> + ?Sized, R] &&(Hole<&'a L>, Hole<R>) => fn(&&'a L, &R) -> bool, |left, right| **left != *right; } fn differs;

@@ -9,7 +9,7 @@ use super::body::{self, Surroundings};
 use super::usage;
 use crate::lower::code;
 use crate::model::{Applied, Entry, Model, What};
-use crate::options::{Options, Replacement};
+use crate::options::{self, Options, Replacement};
 use crate::text::text;
 
 /// One future test.
@@ -18,6 +18,7 @@ struct Descriptor {
     statement: String,
     docs: String,
     binders: String,
+    labels: String,
     pack: String,
     options: Vec<(String, String)>,
     body: Option<TokenStream>,
@@ -44,48 +45,75 @@ fn options_code(options: &[(String, String)]) -> TokenStream {
     quote!(&[#((#names, #values)),*])
 }
 
+fn optional(runtime: &TokenStream, body: Option<&TokenStream>) -> TokenStream {
+    body.map_or_else(
+        || quote!(#runtime::None),
+        |body| quote!(#runtime::Some(#body)),
+    )
+}
+
 /// The relations of a pack that a `use` keeps: position, description and merged options.
 pub fn kept<'a>(
     applied: &'a Applied,
     options: &'a Options,
 ) -> impl Iterator<Item = (usize, crate::manifest::Relation)> + 'a {
     let relations = applied.manifest.relations.iter().cloned().enumerate();
-    relations.filter(|(_, relation)| options.skip.iter().all(|skipped| *skipped != relation.name)).map(
-        |(position, mut relation)| {
+    relations
+        .filter(|(_, relation)| options.skip.iter().all(|skipped| *skipped != relation.name))
+        .map(|(position, mut relation)| {
             relation.options.extend(options.values.iter().cloned());
             for generator in &applied.used.generators {
                 relation.binders += &format!("; {}", text(&generator.tokens));
             }
             (position, relation)
-        },
-    )
+        })
 }
 
 impl Writer<'_> {
     fn function(&mut self, entry: &Entry, which: &TokenStream, code: &TokenStream) -> TokenStream {
         self.count += 1;
-        let (runtime, outer, at) = (self.runtime, &self.outer, entry.name.span());
-        let name = format_ident!("__mt_{}_{}", entry.name.unraw(), self.count, span = Span::call_site().located_at(at));
-        let lints = entry.options.passed.iter().filter(|attribute| attribute.path().is_ident("allow"));
+        let runtime = self.runtime;
+        let outer = &self.outer;
+        let at = entry.name.span();
+        let name = format_ident!(
+            "__mt_{}_{}",
+            entry.name.unraw(),
+            self.count,
+            span = Span::call_site().located_at(at)
+        );
+        let lints = entry
+            .options
+            .passed
+            .iter()
+            .filter(|attribute| attribute.path().is_ident("allow"));
         let cfg = &entry.options.cfg;
         self.functions.extend(code!(at => #(#cfg)* #(#lints)* fn #name(case: &#runtime::Case #which) { use #runtime::{self as __mt, levels::*}; #code }));
         quote!(#outer #name)
     }
 
     /// The name, options and body of each relation of an entry.
-    fn bodies(&mut self, entry: &Entry, replacement: Option<&Replacement>) -> Result<Vec<Descriptor>> {
-        let (options, at) = (&entry.options, entry.name.span());
+    fn bodies(
+        &mut self,
+        entry: &Entry,
+        replacement: Option<&Replacement>,
+    ) -> Result<Vec<Descriptor>> {
+        let options = &entry.options;
+        let at = entry.name.span();
         Ok(match &entry.what {
             What::Relation(relation) => {
                 let body = body::of(relation, options, replacement, &Surroundings::default())?;
-                let (binders, body) = (body::describe(&body.inputs), Some(self.function(entry, &quote!(), &body.code)));
-                let (name, statement, docs, options) =
-                    (entry.name.clone(), relation.text.clone(), options.docs.clone(), options.values.clone());
+                let binders = body::describe(&body.inputs);
+                let body = Some(self.function(entry, &quote!(), &body.code));
+                let name = entry.name.clone();
+                let statement = relation.text.clone();
+                let docs = options.docs.clone();
+                let options = options.values.clone();
                 vec![Descriptor {
                     name,
                     statement,
                     docs,
                     binders,
+                    labels: relation.labels.clone(),
                     pack: String::new(),
                     options,
                     body,
@@ -95,26 +123,27 @@ impl Writer<'_> {
             }
             What::Use(applied) => {
                 let code = usage::of(applied, options, replacement, &Surroundings::default())?;
-                let (function, at) = (self.function(entry, &code!(at => , which: usize), &code), applied.used.span);
-                let arguments = Vec::from_iter(
-                    applied
-                        .manifest
-                        .parameters
-                        .iter()
-                        .zip(&applied.values)
-                        .map(|(parameter, value)| format!("{} = {}", parameter.name, text(value))),
-                );
-                let descriptor = |(position, relation): (usize, crate::manifest::Relation)| Descriptor {
-                    name: Ident::new(&relation.name, Span::call_site().located_at(at)),
-                    statement: relation.statement,
-                    docs: relation.docs,
-                    binders: format!("{}; {}", relation.binders, arguments.join(", ")),
-                    pack: text(&applied.used.path),
-                    options: relation.options,
-                    body: Some(code!(at => |case| #function(case, #position))),
-                    controls: Vec::new(),
-                    at,
-                };
+                let function = self.function(entry, &code!(at => , which: usize), &code);
+                let at = applied.used.span;
+                let arguments =
+                    Vec::from_iter(
+                        applied.manifest.parameters.iter().zip(&applied.values).map(
+                            |(parameter, value)| format!("{} = {}", parameter.name, text(value)),
+                        ),
+                    );
+                let descriptor =
+                    |(position, relation): (usize, crate::manifest::Relation)| Descriptor {
+                        name: Ident::new(&relation.name, Span::call_site().located_at(at)),
+                        statement: relation.statement,
+                        docs: relation.docs,
+                        binders: format!("{}; {}", relation.binders, arguments.join(", ")),
+                        labels: String::new(),
+                        pack: text(&applied.used.path),
+                        options: relation.options,
+                        body: Some(code!(at => |case| #function(case, #position))),
+                        controls: Vec::new(),
+                        at,
+                    };
                 kept(applied, options).map(descriptor).collect()
             }
             What::Control(..) => Vec::new(),
@@ -123,13 +152,35 @@ impl Writer<'_> {
 
     fn control(&mut self, replacement: &Replacement, members: &[Entry]) -> Result<TokenStream> {
         let mut attempts = Vec::new();
-        for member in members.iter().filter(|member| member.what.calls(replacement)) {
-            for Descriptor { name, options, body, .. } in self.bodies(member, Some(replacement))? {
-                let (name, options, cfg) = (name.to_string(), options_code(&options), &member.options.cfg);
-                attempts.push(quote!(#(#cfg)* (#name, #options, #body)));
+        for member in members
+            .iter()
+            .filter(|member| member.what.calls(replacement))
+        {
+            let replaced = self.bodies(member, Some(replacement))?;
+            let warns = |descriptor: &Descriptor| options::typed(&descriptor.options).warn;
+            let unreplaced = if replaced.iter().any(warns) {
+                self.bodies(member, None)?
+            } else {
+                Vec::new()
+            };
+            for (position, descriptor) in replaced.iter().enumerate() {
+                let runtime = self.runtime;
+                let cfg = &member.options.cfg;
+                let name = descriptor.name.to_string();
+                let options = options_code(&descriptor.options);
+                let body = &descriptor.body;
+                let unreplaced = optional(
+                    runtime,
+                    unreplaced
+                        .get(position)
+                        .filter(|_| warns(descriptor))
+                        .and_then(|same| same.body.as_ref()),
+                );
+                attempts.push(quote!(#(#cfg)* #runtime::Attempt { name: #name, options: #options, body: #body, unreplaced: #unreplaced }));
             }
         }
-        let (runtime, replacement) = (self.runtime, replacement.text());
+        let runtime = self.runtime;
+        let replacement = replacement.text();
         Ok(quote!(#runtime::Control { replacement: #replacement, attempts: &[#(#attempts),*] }))
     }
 
@@ -141,15 +192,16 @@ impl Writer<'_> {
         entry: &Entry,
         members: &[Entry],
     ) -> Result<Descriptor> {
-        let (statement, controls, at) =
-            (format!("catches({})", replacement.text()), vec![self.control(replacement, members)?], name.span());
-        let (docs, binders, pack) = Default::default();
+        let statement = format!("catches({})", replacement.text());
+        let controls = vec![self.control(replacement, members)?];
+        let at = name.span();
         Ok(Descriptor {
             name,
             statement,
-            docs,
-            binders,
-            pack,
+            docs: String::new(),
+            binders: String::new(),
+            labels: String::new(),
+            pack: String::new(),
             options: entry.options.values.clone(),
             body: None,
             controls,
@@ -158,7 +210,8 @@ impl Writer<'_> {
     }
 
     fn entry(mut self, entry: &Entry, model: &Model) -> Result<Expanded> {
-        let (mut descriptors, itself) = (self.bodies(entry, None)?, std::slice::from_ref(entry));
+        let mut descriptors = self.bodies(entry, None)?;
+        let itself = std::slice::from_ref(entry);
         if let What::Control(replacement, members) = &entry.what {
             descriptors.push(self.control_test(
                 entry.name.clone(),
@@ -178,37 +231,68 @@ impl Writer<'_> {
                     ..self.control_test(name, replacement, entry, itself)?
                 });
             } else {
-                descriptors[0].controls.push(self.control(replacement, itself)?);
-                descriptors[0].options.push(("catches".into(), replacement.text()));
+                descriptors[0]
+                    .controls
+                    .push(self.control(replacement, itself)?);
+                descriptors[0]
+                    .options
+                    .push(("catches".into(), replacement.text()));
             }
         }
-        Ok(Expanded { functions: self.functions, descriptors })
+        Ok(Expanded {
+            functions: self.functions,
+            descriptors,
+        })
     }
 }
 
 impl Descriptor {
     /// `module` is the part of its path that `module_path!` does not give.
     fn code(&self, runtime: &TokenStream, module: &str) -> TokenStream {
-        let Self { statement, docs, binders, pack, controls, at, .. } = self;
-        let (path, options) = (format!("::{module}{}\0", self.name), options_code(&self.options));
-        let body = self.body.as_ref().map_or_else(|| quote!(#runtime::None), |body| quote!(#runtime::Some(#body)));
-        let (file, line) = (at.file(), at.start().line as u32);
-        quote!(#runtime::Relation(#runtime::Parts {
-            id: ::core::concat!("\0metamorphic-relation:", ::core::module_path!(), #path, ::core::env!("CARGO_PKG_NAME"), "\0", ::core::env!("CARGO_MANIFEST_DIR")),
-            statement: #statement, docs: #docs, binders: #binders, pack: #pack, file: #file, line: #line,
-            options: #options, body: #body, controls: &[#(#controls),*],
-        }))
+        let Self {
+            statement,
+            docs,
+            binders,
+            labels,
+            pack,
+            controls,
+            at,
+            ..
+        } = self;
+        let path = format!("::{module}{}\0", self.name);
+        let flags = format!("\0{}", crate::target::cargo_flags());
+        let options = options_code(&self.options);
+        let body = optional(runtime, self.body.as_ref());
+        let file = at.file();
+        let line = at.start().line as u32;
+        quote!(#runtime::Relation {
+            description: #runtime::Description {
+                id: ::core::concat!("\0metamorphic-relation:", ::core::module_path!(), #path, ::core::env!("CARGO_PKG_NAME"), "\0", ::core::env!("CARGO_MANIFEST_DIR"), #flags),
+                statement: #statement, docs: #docs, binders: #binders, labels: #labels, pack: #pack, file: #file, line: #line, options: #options,
+            },
+            body: #body, controls: &[#(#controls),*],
+        })
     }
 
-    fn test(&self, runtime: &TokenStream, attributes: &[&syn::Attribute], functions: &TokenStream) -> TokenStream {
-        let is_set = |flag: &str| {
-            self.options.iter().rev().find(|(name, _)| name == flag).is_some_and(|(_, value)| value == "true")
+    fn test(
+        &self,
+        runtime: &TokenStream,
+        attributes: &[&syn::Attribute],
+        functions: &TokenStream,
+    ) -> TokenStream {
+        let options = options::typed(&self.options);
+        let ignored = options.is_ignored()
+            && !attributes
+                .iter()
+                .any(|attribute| attribute.path().is_ident("ignore"));
+        let reason = if options.live {
+            "live: run it with `cargo test -- --ignored`"
+        } else {
+            "ignored by its pack"
         };
-        let ignored = (is_set("live") || is_set("ignore"))
-            && !attributes.iter().any(|attribute| attribute.path().is_ident("ignore"));
-        let reason = if is_set("live") { "live: run it with `cargo test -- --ignored`" } else { "ignored by its pack" };
         let ignore = ignored.then(|| quote!(#[ignore = #reason]));
-        let (name, descriptor) = (&self.name, self.code(runtime, ""));
+        let name = &self.name;
+        let descriptor = self.code(runtime, "");
         code!(self.at => #(#attributes)* #ignore #[::core::prelude::v1::test] fn #name() {
             #functions
             const __MT_RELATION: #runtime::Relation = #descriptor;
@@ -226,31 +310,74 @@ fn each_entry(
     write: impl Fn(&Entry, Expanded) -> TokenStream,
 ) -> Vec<TokenStream> {
     let one = |entry: &Entry| {
-        let outer = if matches!(entry.what, What::Use(_)) { outer.clone() } else { TokenStream::new() };
-        let expanded = Writer { runtime, outer, functions: TokenStream::new(), count: 0 }.entry(entry, model);
-        expanded.map(|expanded| write(entry, expanded)).map_err(|error| errors.push(error)).unwrap_or_default()
+        let outer = if matches!(entry.what, What::Use(_)) {
+            outer.clone()
+        } else {
+            TokenStream::new()
+        };
+        let expanded = Writer {
+            runtime,
+            outer,
+            functions: TokenStream::new(),
+            count: 0,
+        }
+        .entry(entry, model);
+        expanded
+            .map(|expanded| write(entry, expanded))
+            .map_err(|error| errors.push(error))
+            .unwrap_or_default()
     };
     model.entries.iter().map(one).collect()
 }
 
 pub fn tests(model: &Model, runtime: &TokenStream, errors: &mut Vec<Error>) -> Vec<TokenStream> {
-    each_entry(model, runtime, errors, &quote!(super::), |entry, Expanded { functions, descriptors }| {
-        let (name, cfg, mut attributes) = (&entry.name, &entry.options.cfg, Vec::from_iter(&entry.options.passed));
-        if !matches!(entry.what, What::Use(_)) {
-            let test = descriptors[0].test(runtime, &attributes, &functions);
-            return quote!(#(#cfg)* #test);
-        }
-        attributes.retain(|attribute| !attribute.path().is_ident("doc"));
-        let tests = descriptors.iter().map(|descriptor| descriptor.test(runtime, &attributes, &TokenStream::new()));
-        quote!(#functions #(#cfg)* mod #name { #(#tests)* })
-    })
+    each_entry(
+        model,
+        runtime,
+        errors,
+        &quote!(super::),
+        |entry,
+         Expanded {
+             functions,
+             descriptors,
+         }| {
+            let name = &entry.name;
+            let cfg = &entry.options.cfg;
+            let mut attributes = Vec::from_iter(&entry.options.passed);
+            if !matches!(entry.what, What::Use(_)) {
+                let test = descriptors[0].test(runtime, &attributes, &functions);
+                return quote!(#(#cfg)* #test);
+            }
+            attributes.retain(|attribute| !attribute.path().is_ident("doc"));
+            let tests = descriptors
+                .iter()
+                .map(|descriptor| descriptor.test(runtime, &attributes, &TokenStream::new()));
+            quote!(#functions #(#cfg)* mod #name { #(#tests)* })
+        },
+    )
 }
 
 pub fn suite(model: &Model, runtime: &TokenStream, errors: &mut Vec<Error>) -> Vec<TokenStream> {
-    each_entry(model, runtime, errors, &TokenStream::new(), |entry, Expanded { functions, descriptors }| {
-        let module = if matches!(entry.what, What::Use(_)) { format!("{}::", entry.name) } else { String::new() };
-        let (cfg, descriptors) =
-            (&entry.options.cfg, descriptors.iter().map(|descriptor| descriptor.code(runtime, &module)));
-        code!(Span::call_site() => #(#cfg)* { #functions #(relations.push(const { #descriptors });)* })
-    })
+    each_entry(
+        model,
+        runtime,
+        errors,
+        &TokenStream::new(),
+        |entry,
+         Expanded {
+             functions,
+             descriptors,
+         }| {
+            let module = if matches!(entry.what, What::Use(_)) {
+                format!("{}::", entry.name)
+            } else {
+                String::new()
+            };
+            let cfg = &entry.options.cfg;
+            let descriptors = descriptors
+                .iter()
+                .map(|descriptor| descriptor.code(runtime, &module));
+            code!(Span::call_site() => #(#cfg)* { #functions #(relations.push(const { #descriptors });)* })
+        },
+    )
 }

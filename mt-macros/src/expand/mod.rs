@@ -5,6 +5,7 @@
 
 mod body;
 mod descriptor;
+mod inputs;
 mod pack;
 mod usage;
 
@@ -28,16 +29,23 @@ struct Call {
 }
 
 pub fn entry(input: TokenStream) -> TokenStream {
-    let (mut tokens, mut manifests) = (input.into_iter().peekable(), Vec::new());
-    while let Some(manifest) =
-        tokens.next_if(|token| matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Bracket))
-    {
+    let mut tokens = input.into_iter().peekable();
+    let mut manifests = Vec::new();
+    while let Some(manifest) = tokens.next_if(
+        |token| matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Bracket),
+    ) {
         manifests.splice(..0, Manifest::read(manifest));
     }
     let (Some(TokenTree::Group(runtime)), Some(mode)) = (tokens.next(), tokens.next()) else {
-        return Error::new(Span::call_site(), "use `metamorphic!`, `suite!` or `pack!`").into_compile_error();
+        return Error::new(Span::call_site(), "use `metamorphic!`, `suite!` or `pack!`")
+            .into_compile_error();
     };
-    let (mut call, tokens) = (Call { runtime: runtime.stream(), manifests, errors: Vec::new() }, tokens.collect());
+    let mut call = Call {
+        runtime: runtime.stream(),
+        manifests,
+        errors: Vec::new(),
+    };
+    let tokens = tokens.collect();
     let mode = mode.to_string();
     let code = match mode.as_str() {
         "packs" => call.packs(tokens),
@@ -45,7 +53,11 @@ pub fn entry(input: TokenStream) -> TokenStream {
         _ => call.tests(tokens),
     };
     let errors = call.errors.into_iter().map(Error::into_compile_error);
-    if mode == "suite" { quote!({ #(#errors)* #code }) } else { quote!(#(#errors)* #code) }
+    if mode == "suite" {
+        quote!({ #(#errors)* #code })
+    } else {
+        quote!(#(#errors)* #code)
+    }
 }
 
 impl Call {
@@ -53,10 +65,15 @@ impl Call {
     fn ask(&self, uses: &[&Use], mode: &str, tokens: &TokenStream) -> Option<TokenStream> {
         let used = uses.get(self.manifests.len())?;
         let mut path = used.path.clone();
-        path.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
-        let (runtime, mode, earlier) =
-            (&self.runtime, crate::lower::private(mode, used.span), self.manifests.iter().rev().map(Carried::write));
-        Some(code!(used.span => #path! { [#runtime::expand] #(#earlier)* (#runtime) #mode #tokens }))
+        path.segments
+            .iter_mut()
+            .for_each(|segment| segment.arguments = syn::PathArguments::None);
+        let runtime = &self.runtime;
+        let mode = crate::lower::private(mode, used.span);
+        let earlier = self.manifests.iter().rev().map(Carried::write);
+        Some(
+            code!(used.span => #path! { [#runtime::expand] #(#earlier)* (#runtime) #mode #tokens }),
+        )
     }
 
     fn block(
@@ -71,10 +88,19 @@ impl Call {
             return question;
         }
         self.errors.append(&mut errors);
-        let mut model = model::check(&items, Options::default(), &self.manifests, &mut self.errors);
+        let mut model = model::check(
+            &items,
+            Options::default(),
+            &self.manifests,
+            &mut self.errors,
+        );
         let clashes = model.settle_names(mode != "suite", &mut self.errors);
-        let entries = write(&model, &self.runtime, &mut self.errors).into_iter().enumerate();
-        let entries = entries.filter(|(position, _)| !clashes.contains(position)).map(|(_, code)| code);
+        let entries = write(&model, &self.runtime, &mut self.errors)
+            .into_iter()
+            .enumerate();
+        let entries = entries
+            .filter(|(position, _)| !clashes.contains(position))
+            .map(|(_, code)| code);
         let runtime = &self.runtime;
         if mode == "suite" {
             return code!(Span::call_site() => let mut relations = #runtime::Vec::<#runtime::Relation>::new(); #(#entries)* relations);
@@ -85,28 +111,43 @@ impl Call {
     /// Each top-level `use` expands apart, so that a wrong or `cfg`-ed out one hurts no other.
     fn tests(&mut self, tokens: TokenStream) -> TokenStream {
         let mut errors = Vec::new();
-        let items = if self.manifests.is_empty() { parse::items(tokens.clone(), &mut errors) } else { Vec::new() };
+        let items = if self.manifests.is_empty() {
+            parse::items(tokens.clone(), &mut errors)
+        } else {
+            Vec::new()
+        };
         if !items.iter().any(|item| matches!(item.kind, Kind::Use(_))) {
             return self.block(tokens, "tests", descriptor::tests);
         }
         self.errors.append(&mut errors);
-        let (uses, others): (Vec<Item>, Vec<Item>) =
-            items.into_iter().partition(|item| matches!(item.kind, Kind::Use(_)));
+        let (uses, others): (Vec<Item>, Vec<Item>) = items
+            .into_iter()
+            .partition(|item| matches!(item.kind, Kind::Use(_)));
         let mut code = self.block(
-            others.iter().flat_map(|Item { tokens, .. }| quote!(#tokens;)).collect(),
+            others
+                .iter()
+                .flat_map(|Item { tokens, .. }| quote!(#tokens;))
+                .collect(),
             "tests",
             descriptor::tests,
         );
-        let uses =
-            Vec::from_iter(uses.into_iter().filter(|item| {
-                Options::default().with(&item.attributes).map_err(|error| self.errors.push(error)).is_ok()
-            }));
+        let uses = Vec::from_iter(uses.into_iter().filter(|item| {
+            Options::default()
+                .with(&item.attributes)
+                .map_err(|error| self.errors.push(error))
+                .is_ok()
+        }));
         let mut named = model::check(&uses, Options::default(), &[], &mut self.errors);
         let clashes = named.settle_names(false, &mut self.errors);
-        for (_, (item, entry)) in
-            uses.iter().zip(&named.entries).enumerate().filter(|(position, _)| !clashes.contains(position))
+        for (_, (item, entry)) in uses
+            .iter()
+            .zip(&named.entries)
+            .enumerate()
+            .filter(|(position, _)| !clashes.contains(position))
         {
-            let (attributes, name, cfg) = (&item.attributes, &entry.name, &entry.options.cfg);
+            let attributes = &item.attributes;
+            let name = &entry.name;
+            let cfg = &entry.options.cfg;
             let unlabelled = item
                 .tokens
                 .clone()
@@ -130,7 +171,10 @@ impl Call {
             self.errors.append(&mut errors);
         }
         let one = |pack: &syntax::Pack| {
-            let cfg = pack.attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
+            let cfg = pack
+                .attributes
+                .iter()
+                .filter(|attribute| attribute.path().is_ident("cfg"));
             match self.ask(&syntax::uses(&pack.items), "packs", &pack.tokens) {
                 Some(question) => quote!(#(#cfg)* #question),
                 None => pack::define(pack, &self.manifests, &self.runtime, &mut self.errors),

@@ -30,15 +30,25 @@ impl Builder<'_> {
     fn generics_in(&self, ty: &impl ToTokens) -> Vec<Ident> {
         words(ty)
             .into_iter()
-            .filter(|word| self.pack.generics.type_params().any(|parameter| parameter.ident == *word))
+            .filter(|word| {
+                self.pack
+                    .generics
+                    .type_params()
+                    .any(|parameter| parameter.ident == *word)
+            })
             .collect()
     }
 
     fn list(&mut self, ty: TokenStream) -> usize {
-        let position =
-            self.types.iter().position(|known| known.to_string() == ty.to_string()).unwrap_or(self.types.len());
+        let position = self
+            .types
+            .iter()
+            .position(|known| known.to_string() == ty.to_string())
+            .unwrap_or(self.types.len());
         if position == self.types.len() {
-            self.manifest.provided.extend((!self.generics_in(&ty).is_empty()).then_some(position));
+            self.manifest
+                .provided
+                .extend((!self.generics_in(&ty).is_empty()).then_some(position));
             self.types.push(ty);
         }
         position
@@ -59,7 +69,8 @@ impl Builder<'_> {
             let returns_reference = function.is_some_and(
                 |function| matches!(&function.output, ReturnType::Type(_, ty) if matches!(**ty, Type::Reference(_))),
             );
-            let (name, signature) = (parameter.name.to_string(), text(&parameter.ty));
+            let name = parameter.name.to_string();
+            let signature = text(&parameter.ty);
             self.manifest.parameters.push(manifest::Parameter {
                 name,
                 signature,
@@ -77,18 +88,28 @@ impl Builder<'_> {
         if binder.ty.is_none() && binder.strategy.is_none() {
             return Err(Error::new(
                 binder.name.span(),
-                format!("an input of a pack needs a type: `for {}: Type {{ … }}`", binder.name),
+                format!(
+                    "an input of a pack needs a type: `for {}: Type {{ … }}`",
+                    binder.name
+                ),
             ));
         }
         self.generated.extend(self.generics_in(&binder.ty));
-        let ty = Vec::from_iter(
-            binder
-                .ty
-                .as_ref()
-                .map(|ty| self.list(if binder.strategy.is_some() { ty.to_token_stream() } else { owned(ty) })),
-        );
-        let (name, needs_generator) = (binder.name.unraw().to_string(), binder.strategy.is_none());
-        match self.manifest.inputs.iter_mut().find(|input| input.name == name) {
+        let ty = Vec::from_iter(binder.ty.as_ref().map(|ty| {
+            self.list(if binder.strategy.is_some() {
+                ty.to_token_stream()
+            } else {
+                owned(ty)
+            })
+        }));
+        let name = binder.name.unraw().to_string();
+        let needs_generator = binder.strategy.is_none();
+        match self
+            .manifest
+            .inputs
+            .iter_mut()
+            .find(|input| input.name == name)
+        {
             Some(known) if !known.ty.is_empty() && !ty.is_empty() && known.ty != ty => {
                 return Err(Error::new(
                     binder.name.span(),
@@ -98,8 +119,18 @@ impl Builder<'_> {
                 ));
             }
             Some(known) if !known.ty.is_empty() => known.needs_generator |= needs_generator,
-            Some(known) => *known = manifest::Input { name, ty, needs_generator },
-            None => self.manifest.inputs.push(manifest::Input { name, ty, needs_generator }),
+            Some(known) => {
+                *known = manifest::Input {
+                    name,
+                    ty,
+                    needs_generator,
+                }
+            }
+            None => self.manifest.inputs.push(manifest::Input {
+                name,
+                ty,
+                needs_generator,
+            }),
         }
         Ok(())
     }
@@ -107,15 +138,19 @@ impl Builder<'_> {
     fn entry(&mut self, entry: &Entry, around: &Surroundings) -> Result<()> {
         let Entry { name, options, .. } = entry;
         if let Some(cfg) = options.cfg.first() {
-            return Err(Error::new_spanned(cfg, "`cfg` goes on the whole pack, not inside it"));
+            return Err(Error::new_spanned(
+                cfg,
+                "`cfg` goes on the whole pack, not inside it",
+            ));
         }
         let first = self.manifest.relations.len();
         match &entry.what {
             What::Relation(relation) if options.catches.is_empty() => {
                 let body = body::of(relation, options, None, around)?;
                 body.inputs.iter().try_for_each(|input| self.input(input))?;
-                let (statement, docs, binders) =
-                    (relation.text.clone(), options.docs.clone(), body::describe(&body.inputs));
+                let statement = relation.text.clone();
+                let docs = options.docs.clone();
+                let binders = body::describe(&body.inputs);
                 self.manifest.relations.push(manifest::Relation {
                     name: name.unraw().to_string(),
                     statement,
@@ -127,12 +162,18 @@ impl Builder<'_> {
                 self.arms.push(quote!(#first => { #code }));
             }
             What::Use(applied) if options.catches.is_empty() => {
-                let (code, mut positions) = (usage::of(applied, options, None, around)?, Vec::new());
+                let code = usage::of(applied, options, None, around)?;
+                let mut positions = Vec::new();
                 for (position, mut relation) in descriptor::kept(applied, options) {
                     if entry.is_named {
                         relation.name = format!("{}_{}", name.unraw(), relation.name);
                     }
-                    if self.manifest.relations.iter().any(|known| known.name == relation.name) {
+                    if self
+                        .manifest
+                        .relations
+                        .iter()
+                        .any(|known| known.name == relation.name)
+                    {
                         return Err(Error::new(
                             applied.used.span,
                             format!(
@@ -145,7 +186,12 @@ impl Builder<'_> {
                     self.manifest.relations.push(relation);
                 }
                 for input in &applied.manifest.inputs {
-                    if self.manifest.inputs.iter().all(|known| known.name != input.name) {
+                    if self
+                        .manifest
+                        .inputs
+                        .iter()
+                        .all(|known| known.name != input.name)
+                    {
                         self.manifest.inputs.push(manifest::Input {
                             name: input.name.clone(),
                             ty: Vec::new(),
@@ -178,15 +224,18 @@ impl Builder<'_> {
             .filter_map(|parameter| parameter.function())
             .flat_map(|function| &function.inputs);
         let lent = Vec::from_iter(
-            inputs.filter(|input| matches!(input.ty, Type::Reference(_))).flat_map(|input| words(&input.ty)),
+            inputs
+                .filter(|input| matches!(input.ty, Type::Reference(_)))
+                .flat_map(|input| words(&input.ty)),
         );
         let mut generics = self.pack.generics.clone();
         for parameter in generics.type_params_mut() {
             let is_generated = self.generated.contains(&parameter.ident);
             parameter.bounds.push(syn::parse_quote!('static));
-            parameter
-                .bounds
-                .extend(is_generated.then(|| -> syn::TypeParamBound { syn::parse_quote!(::core::clone::Clone) }));
+            parameter.bounds.extend(
+                is_generated
+                    .then(|| -> syn::TypeParamBound { syn::parse_quote!(::core::clone::Clone) }),
+            );
             parameter.bounds.extend(
                 (is_generated || !lent.contains(&parameter.ident))
                     .then(|| -> syn::TypeParamBound { syn::parse_quote!(::core::fmt::Debug) }),
@@ -196,10 +245,21 @@ impl Builder<'_> {
     }
 }
 
-pub fn define(pack: &Pack, inner: &[Manifest], runtime: &TokenStream, errors: &mut Vec<Error>) -> TokenStream {
-    let (mt, attributes): (Vec<_>, Vec<_>) =
-        pack.attributes.iter().cloned().partition(|attribute| attribute.path().is_ident("mt"));
-    let options = Options::default().with(&mt).map_err(|error| errors.push(error)).unwrap_or_default();
+pub fn define(
+    pack: &Pack,
+    inner: &[Manifest],
+    runtime: &TokenStream,
+    errors: &mut Vec<Error>,
+) -> TokenStream {
+    let (mt, attributes): (Vec<_>, Vec<_>) = pack
+        .attributes
+        .iter()
+        .cloned()
+        .partition(|attribute| attribute.path().is_ident("mt"));
+    let options = Options::default()
+        .with(&mt)
+        .map_err(|error| errors.push(error))
+        .unwrap_or_default();
     let mut model = model::check(&pack.items, options, inner, errors);
     let clashes = model.settle_names(false, errors);
     let values = Vec::from_iter(
@@ -209,52 +269,100 @@ pub fn define(pack: &Pack, inner: &[Manifest], runtime: &TokenStream, errors: &m
             .map(|parameter| parameter.name.clone()),
     );
     let returning = pack.parameters.iter().filter(|parameter| {
-        parameter.function().is_some_and(|function| matches!(function.output, ReturnType::Type(..)))
+        parameter
+            .function()
+            .is_some_and(|function| matches!(function.output, ReturnType::Type(..)))
     });
-    let around =
-        Surroundings { in_pack: true, values, returning: returning.map(|parameter| parameter.name.clone()).collect() };
-    let mut builder =
-        Builder { pack, manifest: Manifest::default(), types: Vec::new(), generated: Vec::new(), arms: Vec::new() };
+    let around = Surroundings {
+        in_pack: true,
+        values,
+        returning: returning.map(|parameter| parameter.name.clone()).collect(),
+    };
+    let mut builder = Builder {
+        pack,
+        manifest: Manifest::default(),
+        types: Vec::new(),
+        generated: Vec::new(),
+        arms: Vec::new(),
+    };
     builder.parameters(!inner.is_empty());
-    for (_, entry) in model.entries.iter().enumerate().filter(|(position, _)| !clashes.contains(position)) {
+    for (_, entry) in model
+        .entries
+        .iter()
+        .enumerate()
+        .filter(|(position, _)| !clashes.contains(position))
+    {
         errors.extend(builder.entry(entry, &around).err());
     }
-    (builder.manifest.generics, builder.manifest.types) = (pack.generics.params.len(), builder.types.len());
+    (builder.manifest.generics, builder.manifest.types) =
+        (pack.generics.params.len(), builder.types.len());
 
     let at = pack.name.span();
-    let parameters =
-        pack.parameters.iter().map(|parameter| match (parameter.function(), &parameter.name, &parameter.ty) {
-            (Some(syn::TypeFnPtr { inputs, output, lifetimes, .. }), name, _) => {
+    let parameters = pack.parameters.iter().map(|parameter| {
+        match (parameter.function(), &parameter.name, &parameter.ty) {
+            (
+                Some(syn::TypeFnPtr {
+                    inputs,
+                    output,
+                    lifetimes,
+                    ..
+                }),
+                name,
+                _,
+            ) => {
                 let inputs = inputs.iter().map(|input| &input.ty);
                 code!(at => #name: &dyn #lifetimes #runtime::Fn(#(#inputs),*) #output)
             }
             (None, name, ty) => code!(at => #name: &dyn #runtime::Fn() -> #ty),
-        });
-    let (values, variables, holes) =
-        (&around.values, around.values.iter().map(input_variable), around.values.iter().map(input_hole));
+        }
+    });
+    let values = &around.values;
+    let variables = around.values.iter().map(input_variable);
+    let holes = around.values.iter().map(input_hole);
     let variables = Vec::from_iter(variables);
-    let (generics, plain) = (builder.bounded_generics(), pack.generics.type_params().map(|parameter| &parameter.ident));
-    let Builder { types, arms, manifest, .. } = &builder;
-    let (where_clause, visibility, tuple) =
-        (&generics.where_clause, &pack.visibility, code!(at => (#(#runtime::Hole<#types>,)*)));
-    let cfg = Vec::from_iter(attributes.iter().filter(|attribute| attribute.path().is_ident("cfg")));
+    let generics = builder.bounded_generics();
+    let plain = pack
+        .generics
+        .type_params()
+        .map(|parameter| &parameter.ident);
+    let Builder {
+        types,
+        arms,
+        manifest,
+        ..
+    } = &builder;
+    let where_clause = &generics.where_clause;
+    let visibility = &pack.visibility;
+    let tuple = code!(at => (#(#runtime::Hole<#types>,)*));
+    let cfg = Vec::from_iter(
+        attributes
+            .iter()
+            .filter(|attribute| attribute.path().is_ident("cfg")),
+    );
     // With the macro's own span, so that the lower-case name draws no lint.
     let mut name = pack.name.clone();
     name.set_span(Span::call_site().located_at(at));
     let unique = naming::hash(&format!("{}{}{}", at.file(), at.start().line, pack.tokens));
-    let (macro_name, written) = (format_ident!("__mt_pack_{}_{unique:016x}", name.unraw()), manifest.write());
+    let macro_name = format_ident!("__mt_pack_{}_{unique:016x}", name.unraw());
+    let written = manifest.write();
     let export = matches!(visibility, Visibility::Public(_)).then(|| quote!(#[macro_export]));
-    let listing = manifest.relations.iter().map(|relation| format!("- `{}`: `{}`", relation.name, relation.statement));
+    let listing = manifest
+        .relations
+        .iter()
+        .map(|relation| format!("- `{}`: `{}`", relation.name, relation.statement));
     let signature = format!(
         "\n\n`{}({})` has these relations:\n",
         pack.name,
         Vec::from_iter(
-            manifest.parameters.iter().map(|parameter| format!("{}: {}", parameter.name, parameter.signature))
+            manifest
+                .parameters
+                .iter()
+                .map(|parameter| format!("{}: {}", parameter.name, parameter.signature))
         )
         .join(", ")
     );
-    let (holes_of_types, unused) =
-        (types.iter().map(|_| code!(at => #runtime::hole())), pack.parameters.iter().map(|parameter| &parameter.name));
+    let holes_of_types = types.iter().map(|_| code!(at => #runtime::hole()));
+    let unused = pack.parameters.iter().map(|parameter| &parameter.name);
     let plain = Vec::from_iter(plain);
     code!(at =>
         #(#attributes)* #[doc = #signature] #(#[doc = #listing])*
@@ -272,7 +380,7 @@ pub fn define(pack: &Pack, inner: &[Manifest], runtime: &TokenStream, errors: &m
                 use #runtime::{self as __mt, levels::*};
                 #(let _ = #unused;)*
                 #(let #variables = &#values(); let #holes = __mt::Hole::of(#variables);)*
-                if case.needs_providing() { provide(); }
+                if __mt::needs_providing(case) { provide(); }
                 match which { #(#arms)* _ => __mt::never() }
             }
         }

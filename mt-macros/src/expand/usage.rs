@@ -5,11 +5,11 @@ use quote::{ToTokens, quote};
 use syn::{Error, Expr, Pat, Result};
 
 use super::body::{Surroundings, is_range, opening, owned};
+use crate::forms::bare;
 use crate::lower::{Context, Lower, code, has_open_type, input_hole, private};
 use crate::manifest::Parameter;
 use crate::model::Applied;
 use crate::options::{Options, Replacement};
-use crate::roles::bare;
 use crate::text::first_span;
 
 /// The hole for one of the types that the pack lists.
@@ -25,25 +25,52 @@ pub fn of(
     replacement: Option<&Replacement>,
     around: &Surroundings,
 ) -> Result<TokenStream> {
-    let (Applied { used, manifest, values }, at) = (applied, applied.used.span);
+    let Applied {
+        used,
+        manifest,
+        values,
+    } = applied;
+    let at = applied.used.span;
     let mut path = used.path.clone();
-    let mut generics = match path.segments.last_mut().map(|last| std::mem::take(&mut last.arguments)) {
+    let mut generics = match path
+        .segments
+        .last_mut()
+        .map(|last| std::mem::take(&mut last.arguments))
+    {
         Some(syn::PathArguments::AngleBracketed(list)) if list.args.len() > manifest.generics => {
             return Err(Error::new_spanned(
                 list,
-                format!("too many types; this pack takes at most {}", manifest.generics),
+                format!(
+                    "too many types; this pack takes at most {}",
+                    manifest.generics
+                ),
             ));
         }
-        Some(syn::PathArguments::AngleBracketed(list)) => list.args.iter().map(ToTokens::to_token_stream).collect(),
+        Some(syn::PathArguments::AngleBracketed(list)) => {
+            list.args.iter().map(ToTokens::to_token_stream).collect()
+        }
         _ => Vec::new(),
     };
     generics.resize(manifest.generics, quote!(_));
-    let context = Context { inputs: around.values.clone(), replacement: replacement.cloned(), ..Context::default() };
-    let (mut setup, mut late) = (TokenStream::new(), TokenStream::new());
+    let context = Context {
+        inputs: around.values.clone(),
+        replacement: replacement.cloned(),
+        ..Context::default()
+    };
+    let mut setup = TokenStream::new();
+    let mut late = TokenStream::new();
     for generator in &used.generators {
-        let (name, at) = (generator.name.to_string(), generator.name.span());
-        let position = manifest.inputs.iter().find(|input| input.name == name).and_then(|input| input.ty.first());
-        let hole = position.map_or_else(|| code!(at => __mt::hole()), |&position| listed(position, at));
+        let name = generator.name.to_string();
+        let at = generator.name.span();
+        let position = manifest
+            .inputs
+            .iter()
+            .find(|input| input.name == name)
+            .and_then(|input| input.ty.first());
+        let hole = position.map_or_else(
+            || code!(at => __mt::hole()),
+            |&position| listed(position, at),
+        );
         setup.extend(
             generator
                 .ty
@@ -54,11 +81,13 @@ pub fn of(
         );
         if let Some(strategy) = &generator.strategy {
             let at = first_span(strategy);
-            let build = Lower::new(context.clone(), strategy).strategy(strategy, |built| match is_range(strategy) {
-                true => code!(at => __mt::into_gen(__mt::ranged(#hole, #built))),
-                false => code!(at => __mt::into_gen(#built)),
+            let (_, build) = Lower::strategy(context.clone(), strategy, |built| {
+                match is_range(strategy) {
+                    true => code!(at => __mt::into_gen(__mt::ranged(#hole, #built))),
+                    false => code!(at => __mt::into_gen(#built)),
+                }
             });
-            setup.extend(code!(at => case.replace(#name, #hole, &|| { #build });));
+            setup.extend(code!(at => __mt::replace(case, #name, #hole, &|| { #build });));
         }
     }
     let mut adapters = Vec::new();
@@ -66,15 +95,25 @@ pub fn of(
         let value = replacement
             .filter(|replacement| applied.is_replaced(position, replacement))
             .map_or(value, |replacement| &replacement.with);
-        let counted =
-            options.get("max_calls").map(|_| &parameter.name).map(|name| code!(at => __mt::count_call(#name);));
-        adapters.push(adapter(parameter, value, context.clone(), counted.as_ref(), &mut setup)?);
+        adapters.push(adapter(
+            parameter,
+            value,
+            context.clone(),
+            &options.typed(),
+            &mut setup,
+        )?);
     }
     // An input that no longer matters needs no generator, so a use that skips is not held to it.
-    for input in
-        manifest.inputs.iter().filter(|input| input.needs_generator && !around.in_pack && options.skip.is_empty())
+    for input in manifest
+        .inputs
+        .iter()
+        .filter(|input| input.needs_generator && !around.in_pack && options.skip.is_empty())
     {
-        if used.generators.iter().all(|generator| generator.name != input.name || generator.strategy.is_none()) {
+        if used
+            .generators
+            .iter()
+            .all(|generator| generator.name != input.name || generator.strategy.is_none())
+        {
             late.extend(
                 input
                     .ty
@@ -84,11 +123,15 @@ pub fn of(
             );
         }
     }
-    for hole in manifest.provided.iter().map(|&position| listed(position, at)) {
+    for hole in manifest
+        .provided
+        .iter()
+        .map(|&position| listed(position, at))
+    {
         late.extend(code!(at =>
-            case.provide((&&&&#hole).generator().optional());
-            case.provide((&&#hole).approx_if_any());
-            case.provide_abilities((&&&&#hole).abilities());
+            __mt::provide(case, (&&&&#hole).generator().optional());
+            __mt::provide(case, (&&#hole).approx_if_any());
+            __mt::provide_abilities(case, (&&&&#hole).abilities());
         ));
     }
     let opening = opening(options, &quote!(#(#values)*));
@@ -105,24 +148,38 @@ fn adapter(
     parameter: &Parameter,
     value: &Expr,
     mut context: Context,
-    counted: Option<&TokenStream>,
+    options: &mt_options::Options,
     setup: &mut TokenStream,
 ) -> Result<TokenStream> {
     let at = first_span(value);
     if !parameter.is_function {
-        let (preamble, value) = Lower::new(context, value).declaring(|lower| lower.value(value));
+        let (_, (preamble, value)) = Lower::twice(context, value, |lower| {
+            lower.declaring(|lower| lower.value(value))
+        });
         return Ok(code!(at => &|| { #preamble #value }));
     }
     let wrong = |what: &str| {
-        Error::new_spanned(value, format!("`{}` must be {what}: `{}`", parameter.name, parameter.signature))
+        Error::new_spanned(
+            value,
+            format!(
+                "`{}` must be {what}: `{}`",
+                parameter.name, parameter.signature
+            ),
+        )
     };
     let untyped = match bare(value) {
         Expr::Closure(closure) if closure.inputs.len() != parameter.takes.len() => {
-            return Err(wrong(&format!("a closure of {} parameter(s)", parameter.takes.len())));
+            return Err(wrong(&format!(
+                "a closure of {} parameter(s)",
+                parameter.takes.len()
+            )));
         }
-        Expr::Closure(closure) => {
-            Some(closure).filter(|closure| closure.inputs.iter().all(|input| !matches!(input, Pat::Type(_))))
-        }
+        Expr::Closure(closure) => Some(closure).filter(|closure| {
+            closure
+                .inputs
+                .iter()
+                .all(|input| !matches!(input, Pat::Type(_)))
+        }),
         Expr::Lit(_) | Expr::Array(_) | Expr::Tuple(_) | Expr::Range(_) => {
             return Err(wrong("a function or a closure"));
         }
@@ -136,22 +193,35 @@ fn adapter(
         }
     }));
     context.untyped.clone_from(&names);
-    let mut lower = Lower::new(context, value);
-    let (preamble, (parameters, body)) = lower.declaring(|lower| match untyped {
-        Some(closure) => lower.untyped_adapter(closure),
-        None => (quote!(#(#names),*), lower.adapter(value, &names)),
+    let (lower, (preamble, (parameters, body))) = Lower::twice(context, value, |lower| {
+        lower.declaring(|lower| match untyped {
+            Some(closure) => lower.untyped_adapter(closure),
+            None => (quote!(#(#names),*), lower.adapter(value, &names)),
+        })
     });
-    let (holes, types) = (names.iter().map(input_hole), parameter.takes.iter().map(|&position| listed(position, at)));
-    let (links, calls, hints) =
-        (quote!(#(let #holes = #types;)*), lower.inference.calls(), lower.inference.hints(|_| true));
+    let holes = names.iter().map(input_hole);
+    let types = parameter.takes.iter().map(|&position| listed(position, at));
+    let links = quote!(#(let #holes = #types;)*);
+    let calls = lower.inference.calls();
+    let hints = lower.inference.hints(|_| true);
     // A function's signature is read ahead of all closures, which may need the types it settles.
     if matches!(bare(value), Expr::Path(_)) {
         let alone = lower.inference.calls_alone();
         setup.extend(code!(at => if false { #links #alone #hints }));
     }
-    let as_it_is = parameter.returns_reference || untyped.is_some_and(|closure| has_open_type(&closure.body));
-    let result = if as_it_is { code!(at => output) } else { code!(at => (&&&__mt::Hole::of(&output)).owner()(output)) };
+    let as_it_is =
+        parameter.returns_reference || untyped.is_some_and(|closure| has_open_type(&closure.body));
+    let result = if as_it_is {
+        code!(at => output)
+    } else {
+        code!(at => (&&&__mt::Hole::of(&output)).owner()(output))
+    };
+    let name = &parameter.name;
+    let counted = options
+        .max_calls
+        .map(|_| code!(at => __mt::count_call(#name);));
+    let answered = (options.is_costly() && !options.allows(mt_options::Check::Errors)).then(|| code!(at => __mt::answered(#name, &result, &(&&__mt::Hole::of(&result)).show().of(&result));));
     Ok(
-        code!(at => &|#parameters| { #counted #links #calls #hints #preamble let result = match #body { output => #result }; result }),
+        code!(at => &|#parameters| { #counted #links #calls #hints #preamble let result = match #body { output => #result }; #answered result }),
     )
 }

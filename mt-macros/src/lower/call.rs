@@ -5,16 +5,23 @@ use quote::{ToTokens, quote};
 use syn::{Expr, ExprClosure, Pat};
 
 use super::argument::{Passed, Site};
-use super::{Lower, code, private};
-use crate::roles::{Role, bare, is_constructor, name_of};
+use super::{Lower, Use, code, private};
+use crate::forms::{bare, core_of, is_constructor, name_of};
+use crate::roles::Role;
 use crate::text::{first_span, text};
 
 /// Whether its type depends on where it goes, so that it cannot be probed yet.
 pub fn has_open_type(expression: &Expr) -> bool {
-    const OPEN: [&str; 8] = ["as_ref", "borrow", "collect", "into", "parse", "product", "sum", "try_into"];
+    const OPEN: [&str; 8] = [
+        "as_ref", "borrow", "collect", "into", "parse", "product", "sum", "try_into",
+    ];
     match bare(expression) {
-        Expr::MethodCall(call) if call.method == "unwrap" || call.method == "expect" => has_open_type(&call.receiver),
-        Expr::MethodCall(call) => call.turbofish.is_none() && OPEN.iter().any(|open| call.method == open),
+        Expr::MethodCall(call) if call.method == "unwrap" || call.method == "expect" => {
+            has_open_type(&call.receiver)
+        }
+        Expr::MethodCall(call) => {
+            call.turbofish.is_none() && OPEN.iter().any(|open| call.method == open)
+        }
         Expr::Block(block) => {
             matches!(block.block.stmts.last(), Some(syn::Stmt::Expr(last, None)) if has_open_type(last))
         }
@@ -22,30 +29,23 @@ pub fn has_open_type(expression: &Expr) -> bool {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Use {
-    Value,
-    /// Its result is dropped.
-    Statement,
-    /// It is only the receiver of the next method.
-    Receiver,
-    /// It is the whole claim, and so may be a comparator.
-    Claim,
-}
-
 impl Lower {
     /// A call, with any `?` and `.await` after it.
     pub(super) fn call(&mut self, expression: &Expr, usage: Use) -> TokenStream {
         let at = first_span(expression);
-        let mut core = expression;
-        while let Expr::Try(syn::ExprTry { expr: inner, .. }) | Expr::Await(syn::ExprAwait { base: inner, .. }) = core {
-            core = inner;
-        }
+        let core = core_of(expression);
         let name = text(core);
-        let role = self.context.roles.get(&name).filter(|_| !self.in_closure).cloned().unwrap_or_default();
+        let role = self
+            .context
+            .roles
+            .get(&name)
+            .filter(|_| !self.position.in_closure)
+            .cloned()
+            .unwrap_or_default();
         let (code, function) = match core {
             Expr::Call(call) if is_constructor(&call.func) || call.args.is_empty() => {
-                let arguments = Vec::from_iter(call.args.iter().map(|argument| self.value(argument)));
+                let arguments =
+                    Vec::from_iter(call.args.iter().map(|argument| self.value(argument)));
                 let callee = self.callee(&call.func);
                 let is_function = name_of(&call.func).is_some() && !is_constructor(&call.func);
                 (
@@ -54,53 +54,83 @@ impl Lower {
                 )
             }
             Expr::Call(call) => (
-                self.function_call(&call.func, &Vec::from_iter(call.args.iter().cloned()), &name, &role, usage),
+                self.function_call(
+                    &call.func,
+                    &Vec::from_iter(call.args.iter().cloned()),
+                    &name,
+                    &role,
+                    usage,
+                ),
                 Some(text(&call.func)),
             ),
             Expr::MethodCall(call) => {
-                let is_open = has_open_type(core);
-                let is_shown = (usage != Use::Receiver || role.watched.is_some()) && !is_open && call.method != "clone";
-                (self.method_call(call, &name, &role, usage), is_shown.then(|| call.method.to_string()))
+                let is_shown = (usage != Use::Receiver || role.watched.is_some())
+                    && !has_open_type(core)
+                    && call.method != "clone";
+                (
+                    self.method_call(call, &name, &role, usage),
+                    is_shown.then(|| call.method.to_string()),
+                )
             }
             other => (self.value(other), None),
         };
         let counted = function.as_ref().filter(|_| self.context.counts_calls);
-        let code = counted.map_or(code.clone(), |function| code!(at => (__mt::count_call(#function), #code).1));
-        let code = Self::finished(expression, code, &name);
-        let is_noted = self.context.notes && !self.context.surveys && !self.in_closure;
-        if function.is_some() && is_noted && matches!(usage, Use::Value | Use::Receiver) {
+        let code = counted.map_or(
+            code.clone(),
+            |function| code!(at => (__mt::count_call(#function), #code).1),
+        );
+        let mut code = self.finished(expression, code, &role);
+        self.progress.calls.insert((
+            name,
+            matches!(expression, Expr::Try(_)) && !self.position.conditional,
+        ));
+        if usage == Use::Side {
+            code =
+                code!(at => (match #code { side => (&&&__mt::Hole::of(&side)).items().of(side) }));
+        }
+        let is_noted = self.has_case() && self.context.survey.is_some();
+        if function.is_some() && is_noted && matches!(usage, Use::Value | Use::Receiver | Use::Side)
+        {
             return self.observed(&code, expression, &role);
         }
         code
     }
 
-    fn finished(expression: &Expr, core: TokenStream, name: &str) -> TokenStream {
-        match expression {
-            Expr::Try(attempt) => {
-                let inner = Self::finished(&attempt.expr, core, name);
-                code!(attempt.question_token.span => __mt::Fallible::or_end(#inner, #name))
-            }
-            Expr::Await(wait) => {
-                let inner = Self::finished(&wait.base, core, name);
-                code!(wait.await_token.span => __mt::block_on(#inner))
-            }
-            _ => core,
-        }
-    }
-
     fn observed(&self, code: &TokenStream, expression: &Expr, role: &Role) -> TokenStream {
-        let (at, name) = (first_span(expression), text(expression));
+        let at = first_span(expression);
+        let name = text(expression);
         let part = private(
-            role.is_source.map_or("Step", |is_source| if is_source { "SourceOutput" } else { "FollowUpOutput" }),
+            role.is_source.map_or("Step", |is_source| {
+                if is_source {
+                    "SourceOutput"
+                } else {
+                    "FollowUpOutput"
+                }
+            }),
             at,
         );
+        let is_in_claim = !self.position.changes && self.position.depth == 0;
+        let is_alone = role.is_alone;
         // Code that seldom runs has seen too few outputs to judge.
-        let watch = role.watched.as_ref().filter(|_| !self.conditional || self.depth > 0).map(|(number, function)| {
-            code!(at => if case.watches_output(#number) { case.saw_output(#number, #function, &output, (&&&&__mt::Hole::of(&output)).imprint()); })
-        });
+        let (is_wanted, watched, imprint) = match role
+            .watched
+            .as_ref()
+            .filter(|_| !self.position.conditional || self.position.depth > 0)
+        {
+            Some((number, function)) => (
+                code!(at => __mt::observes(case, #number)),
+                code!(at => __mt::Some((#number, #function))),
+                code!(at => (&&&&__mt::Hole::of(&output)).imprint()),
+            ),
+            None => (
+                code!(at => case.journal.wants_values()),
+                code!(at => __mt::None),
+                code!(at => __mt::no_imprint),
+            ),
+        };
+        let site = code!(at => __mt::Site { name: #name, part: __mt::Part::#part, is_in_claim: #is_in_claim, watched: #watched, is_alone: #is_alone });
         code!(at => (match #code { output => {
-            if case.wants_values() { case.note(#name, __mt::Part::#part, &(&&__mt::Hole::of(&output)).show().of(&output)); }
-            #watch
+            if #is_wanted { __mt::observe(case, &#site, &output, (&&__mt::Hole::of(&output)).show(), #imprint); }
             output
         } }))
     }
@@ -110,7 +140,15 @@ impl Lower {
             (Some(replacement @ Expr::Path(_)), _) => replacement.into_token_stream(),
             (Some(replacement), _) => code!(first_span(callee) => (#replacement)),
             (None, Some(name)) if !self.is_known_input(name) => {
-                self.pass_name(name);
+                // A closure may change what it captured.
+                if self.local(name).is_some() {
+                    self.may_change(name);
+                }
+                self.scope.count_use(name);
+                if self.local(name).is_some_and(|local| local.is_wrapped) {
+                    let place = self.variable(name);
+                    return code!(name.span() => (#place));
+                }
                 callee.to_token_stream()
             }
             _ => self.place(callee),
@@ -126,8 +164,16 @@ impl Lower {
         call: &dyn Fn(&[TokenStream]) -> TokenStream,
     ) -> (Ident, Vec<Ident>) {
         let result = self.fresh("result", at);
-        let holes = Vec::from_iter(arguments.iter().map(|argument| self.fresh("argument", first_span(argument))));
-        let call = call(&Vec::from_iter(holes.iter().map(|hole| code!(hole.span() => #hole.parameter()))));
+        let holes = Vec::from_iter(
+            arguments
+                .iter()
+                .map(|argument| self.fresh("argument", first_span(argument))),
+        );
+        let call = call(&Vec::from_iter(
+            holes
+                .iter()
+                .map(|hole| code!(hole.span() => #hole.parameter())),
+        ));
         self.inference.calls.push(code!(at =>
             let #result = __mt::hole();
             #(let #holes = __mt::argument();)*
@@ -142,9 +188,13 @@ impl Lower {
     }
 
     pub(super) fn can_infer_ahead(&self, arguments: &[Expr]) -> bool {
-        let is_opaque =
-            |argument: &Expr| matches!(crate::roles::undressed(argument), Expr::Closure(_) | Expr::Async(_));
-        self.depth == 0 && !arguments.iter().any(is_opaque)
+        let is_opaque = |argument: &Expr| {
+            matches!(
+                crate::forms::undressed(argument),
+                Expr::Closure(_) | Expr::Async(_)
+            )
+        };
+        self.position.depth == 0 && !self.position.under_cfg && !arguments.iter().any(is_opaque)
     }
 
     /// Calls a function, or the body of a closure that is written in its place.
@@ -156,24 +206,38 @@ impl Lower {
         role: &Role,
         usage: Use,
     ) -> TokenStream {
-        let (at, replacement) = (first_span(callee), self.replaced(callee));
+        let at = first_span(callee);
+        let replacement = self.replaced(callee);
         let closure = match replacement.as_ref().map_or(bare(callee), bare) {
-            Expr::Closure(closure) if closure.inputs.len() == arguments.len() && closure.asyncness.is_none() => {
+            Expr::Closure(closure)
+                if closure.inputs.len() == arguments.len() && closure.asyncness.is_none() =>
+            {
                 Some(closure.clone())
             }
             _ => None,
         };
         let is_item = matches!(bare(callee), Expr::Path(_))
-            && name_of(callee).is_none_or(|name| self.local(name).is_none() && !self.is_known_input(name));
-        let wants_types = closure.is_some() || arguments.iter().any(|argument| self.mentions_untyped(argument));
+            && name_of(callee)
+                .is_none_or(|name| self.local(name).is_none() && !self.is_known_input(name));
+        let wants_types = closure.is_some()
+            || arguments
+                .iter()
+                .any(|argument| self.mentions_untyped(argument));
         let ahead = match &closure {
             Some(closure) if !is_item => {
-                let types =
-                    Vec::from_iter(closure.inputs.iter().map(|input| {
-                        if let Pat::Type(typed) = input { typed.ty.to_token_stream() } else { quote!(_) }
-                    }));
-                let (_, holes) =
-                    self.infer_ahead(name, arguments, at, &|values| code!(at => { #(let _: #types = #values;)* }));
+                let types = Vec::from_iter(closure.inputs.iter().map(|input| {
+                    if let Pat::Type(typed) = input {
+                        typed.ty.to_token_stream()
+                    } else {
+                        quote!(_)
+                    }
+                }));
+                let (_, holes) = self.infer_ahead(
+                    name,
+                    arguments,
+                    at,
+                    &|values| code!(at => { #(let _: #types = #values;)* }),
+                );
                 Some((None, holes))
             }
             _ if is_item && wants_types && self.can_infer_ahead(arguments) => {
@@ -183,23 +247,35 @@ impl Lower {
                 } else {
                     replacement.as_ref().unwrap_or(callee).to_token_stream()
                 };
-                let (result, holes) =
-                    self.infer_ahead(name, arguments, at, &|values| code!(at => #function(#(#values),*)));
+                let (result, holes) = self.infer_ahead(
+                    name,
+                    arguments,
+                    at,
+                    &|values| code!(at => #function(#(#values),*)),
+                );
                 Some((Some(result), holes))
             }
             _ => None,
         };
-        let (mut result, ahead) = ahead.map_or((None, None), |(result, holes)| (result, Some(holes)));
-        if usage == Use::Claim && result.is_none() {
+        let (mut result, ahead) =
+            ahead.map_or((None, None), |(result, holes)| (result, Some(holes)));
+        let may_yield = self.position.changes && usage != Use::Dropped;
+        if (usage == Use::Claim || may_yield) && result.is_none() {
             let hole = result.insert(self.fresh("result", at)).clone();
             self.preamble.push(code!(at => let #hole = __mt::hole();));
         }
         let site = Site {
             role,
             claim: result.clone().filter(|_| usage == Use::Claim),
+            wants_copy: result.as_ref().filter(|_| may_yield).map_or_else(
+                || quote!(false),
+                |result| code!(at => __mt::is_unit(#result)),
+            ),
+            is_statement: usage == Use::Dropped
+                && name_of(callee).is_none_or(|name| name != "drop"),
             ahead,
-            is_method: false,
-            is_vec: self.in_strategy && text(callee).rsplit("::").next() == Some("vec"),
+            method: None,
+            is_vec: self.position.in_strategy && text(callee).rsplit("::").next() == Some("vec"),
         };
         let passed = self.arguments(arguments, &site);
         let values = passed.iter().map(|argument| &argument.code);
@@ -211,30 +287,42 @@ impl Lower {
             }
         };
         let call = result.map_or(call.clone(), |result| code!(at => #result.is(#call)));
-        let returns = is_item && name_of(callee).is_some_and(|name| self.context.returning.contains(name));
-        if returns || self.context.surveys || matches!(usage, Use::Statement | Use::Claim) {
+        let returns =
+            is_item && name_of(callee).is_some_and(|name| self.context.returning.contains(name));
+        if returns || self.context.survey.is_none() || matches!(usage, Use::Dropped | Use::Claim) {
             return call;
         }
         Self::in_place(&call, &passed, at)
     }
 
     fn inlined(closure: &ExprClosure, values: &[&TokenStream]) -> TokenStream {
-        let (patterns, body) = (
-            closure.inputs.iter().map(|input| if let Pat::Type(typed) = input { &*typed.pat } else { input }),
-            &closure.body,
-        );
+        let patterns = closure.inputs.iter().map(|input| {
+            if let Pat::Type(typed) = input {
+                &*typed.pat
+            } else {
+                input
+            }
+        });
+        let body = &closure.body;
         let at = first_span(closure);
         // Through a function, so that `return` and `?` in the body mean what they do in a closure.
         code!(at => __mt::apply((#(#values,)*), |(#(#patterns,)*)| #body))
     }
 
     fn in_place(call: &TokenStream, passed: &[Passed], at: Span) -> TokenStream {
-        let fitted = Vec::from_iter(passed.iter().filter_map(|argument| argument.fitted.as_ref()).take(3));
+        let fitted = Vec::from_iter(
+            passed
+                .iter()
+                .filter_map(|argument| argument.fitted.as_ref())
+                .take(3),
+        );
         if fitted.is_empty() {
             return call.clone();
         }
-        let [yields, take] = ["yields", "take"].map(|stem| private(&format!("{stem}{}", fitted.len()), at));
-        let (arguments, slots) = (fitted.iter().map(|(argument, _)| argument), fitted.iter().map(|(_, slot)| slot));
+        let [yields, take] =
+            ["yields", "take"].map(|stem| private(&format!("{stem}{}", fitted.len()), at));
+        let arguments = fitted.iter().map(|(argument, _)| argument);
+        let slots = fitted.iter().map(|(_, slot)| slot);
         code!(at => (match #call { returned => {
             let mode = (&&&&&__mt::#yields(&returned, #(#arguments),*)).mode();
             if mode.in_place() { __mt::forget(returned); mode.#take((#(&mut #slots.1,)*)) } else { mode.keep(returned) }

@@ -36,6 +36,8 @@ pub enum What {
 pub struct Relation {
     pub statement: Statement,
     pub text: String,
+    /// The text of its groups' `classify` and `cover`.
+    pub labels: String,
     /// `None` outside a `for`, where free names are inputs.
     pub binders: Option<Vec<Binder>>,
 }
@@ -62,23 +64,55 @@ struct Checker<'a> {
 }
 
 /// `manifests` has one for each `use`, or none at all if only names are to be checked.
-pub fn check(items: &[Item], options: Options, manifests: &[Manifest], errors: &mut Vec<Error>) -> Model {
-    let mut checker = Checker { model: Model::default(), manifests: manifests.iter(), errors };
-    checker.items(items, &Scope { options, ..Scope::default() });
+pub fn check(
+    items: &[Item],
+    options: Options,
+    manifests: &[Manifest],
+    errors: &mut Vec<Error>,
+) -> Model {
+    let mut checker = Checker {
+        model: Model::default(),
+        manifests: manifests.iter(),
+        errors,
+    };
+    checker.items(
+        items,
+        &Scope {
+            options,
+            ..Scope::default()
+        },
+    );
     checker.model
 }
 
 /// `classify("label", …)` or `cover(0.1, "label", …)` on its own, which applies to its block.
 fn as_label(item: &Item) -> Option<Stmt> {
-    let Kind::Relation(statement) = &item.kind else { return None };
-    let Expr::Call(call) = &statement.claim else { return None };
+    let Kind::Relation(statement) = &item.kind else {
+        return None;
+    };
+    let Some(Expr::Call(call)) = &statement.claim else {
+        return None;
+    };
     let label = match text(&call.func).rsplit("::").next()? {
         "classify" if call.args.len() == 2 => &call.args[0],
         "cover" if call.args.len() == 3 => &call.args[1],
         _ => return None,
     };
-    (item.name.is_none() && matches!(label, Expr::Lit(_)))
-        .then(|| Stmt::Expr(statement.claim.clone(), Some(Default::default())))
+    let cfg = item
+        .attributes
+        .iter()
+        .filter(|attribute| crate::forms::is_cfg(attribute))
+        .cloned()
+        .collect();
+    (item.name.is_none() && matches!(label, Expr::Lit(_))).then(|| {
+        Stmt::Expr(
+            Expr::Call(syn::ExprCall {
+                attrs: cfg,
+                ..call.clone()
+            }),
+            Some(Default::default()),
+        )
+    })
 }
 
 impl Checker<'_> {
@@ -86,7 +120,9 @@ impl Checker<'_> {
         let mut scope = outer.clone();
         scope.labels.extend(items.iter().filter_map(as_label));
         if let Some(label) = items.iter().find(|item| as_label(item).is_some())
-            && items.iter().all(|item| as_label(item).is_some() || matches!(item.kind, Kind::Use(_)))
+            && items
+                .iter()
+                .all(|item| as_label(item).is_some() || matches!(item.kind, Kind::Use(_)))
         {
             self.errors.push(Error::new_spanned(
                 &label.tokens,
@@ -97,15 +133,26 @@ impl Checker<'_> {
             let mut manifests = self.manifests.clone();
             if let Err(error) = self.item(item, &scope) {
                 self.errors.push(error);
-                manifests.by_ref().take(crate::syntax::uses(std::slice::from_ref(item)).len()).for_each(drop);
+                manifests
+                    .by_ref()
+                    .take(crate::syntax::uses(std::slice::from_ref(item)).len())
+                    .for_each(drop);
                 self.manifests = manifests;
             }
         }
     }
 
     fn push(&mut self, item: &Item, unnamed: String, span: Span, options: Options, what: What) {
-        let name = item.name.clone().unwrap_or_else(|| Ident::new(&unnamed, Span::call_site().located_at(span)));
-        self.model.entries.push(Entry { name, is_named: item.name.is_some(), options, what });
+        let name = item
+            .name
+            .clone()
+            .unwrap_or_else(|| Ident::new(&unnamed, Span::call_site().located_at(span)));
+        self.model.entries.push(Entry {
+            name,
+            is_named: item.name.is_some(),
+            options,
+            what,
+        });
     }
 
     fn item(&mut self, item: &Item, scope: &Scope) -> Result<()> {
@@ -123,15 +170,28 @@ impl Checker<'_> {
                 let what = What::Relation(Box::new(Relation {
                     statement,
                     text: text(&written.tokens),
+                    labels: Vec::from_iter(scope.labels.iter().map(text)).join(" "),
                     binders: scope.binders.clone(),
                 }));
-                options.catches.iter().try_for_each(|replacement| replaces_something(replacement, [&what]))?;
-                self.push(item, naming::from_text(written.tokens.clone()), written.span, options, what);
+                options
+                    .catches
+                    .iter()
+                    .try_for_each(|replacement| replaces_something(replacement, [&what]))?;
+                self.push(
+                    item,
+                    naming::from_text(written.tokens.clone()),
+                    written.span,
+                    options,
+                    what,
+                );
             }
             Kind::Use(used) => {
                 let manifest = self.manifests.next();
-                let mut applied =
-                    Applied { used: used.clone(), values: Vec::new(), manifest: manifest.cloned().unwrap_or_default() };
+                let mut applied = Applied {
+                    used: used.clone(),
+                    values: Vec::new(),
+                    manifest: manifest.cloned().unwrap_or_default(),
+                };
                 if manifest.is_some() {
                     applied.bind(&options, scope.binders.as_deref().unwrap_or_default())?;
                 }
@@ -141,24 +201,46 @@ impl Checker<'_> {
                     .iter()
                     .filter(|_| manifest.is_some())
                     .try_for_each(|replacement| replaces_something(replacement, [&what]))?;
-                let (pack, values) = (
-                    used.path.segments.last().map(|last| &last.ident),
-                    used.arguments.iter().map(|argument| &argument.value),
+                let pack = used.path.segments.last().map(|last| &last.ident);
+                let values = used.arguments.iter().map(|argument| &argument.value);
+                self.push(
+                    item,
+                    naming::from_text(quote!(#pack #(#values)*)),
+                    used.span,
+                    options,
+                    what,
                 );
-                self.push(item, naming::from_text(quote!(#pack #(#values)*)), used.span, options, what);
             }
-            Kind::Group { binders, items } => self.group(item, binders, items, Scope { options, ..scope.clone() })?,
+            Kind::Group { binders, items } => self.group(
+                item,
+                binders,
+                items,
+                Scope {
+                    options,
+                    ..scope.clone()
+                },
+            )?,
         }
         Ok(())
     }
 
-    fn group(&mut self, item: &Item, binders: &[Binder], items: &[Item], mut scope: Scope) -> Result<()> {
+    fn group(
+        &mut self,
+        item: &Item,
+        binders: &[Binder],
+        items: &[Item],
+        mut scope: Scope,
+    ) -> Result<()> {
         let all = scope.binders.get_or_insert_default();
         for binder in binders {
-            if all.iter().any(|earlier| earlier.name == binder.name) {
+            if let Some(name) = binder
+                .names()
+                .into_iter()
+                .find(|name| all.iter().any(|earlier| earlier.names().contains(name)))
+            {
                 return Err(Error::new(
-                    binder.name.span(),
-                    format!("the input `{}` is declared twice; rename one", binder.name),
+                    name.span(),
+                    format!("the input `{name}` is declared twice; rename one"),
                 ));
             }
             all.push(binder.clone());
@@ -167,18 +249,24 @@ impl Checker<'_> {
         self.items(items, &scope);
         let members = first..self.model.entries.len();
         for replacement in &scope.options.catches {
-            match replaces_something(replacement, self.model.entries[members.clone()].iter().map(|entry| &entry.what)) {
+            match replaces_something(
+                replacement,
+                self.model.entries[members.clone()]
+                    .iter()
+                    .map(|entry| &entry.what),
+            ) {
                 Ok(()) => {
-                    let (target, with) = (&replacement.target, &replacement.with);
-                    let (name, what) = (
-                        naming::from_text(quote!(catches #target as #with)),
-                        What::Control(Box::new(replacement.clone()), members.clone()),
-                    );
+                    let Replacement { target, with } = replacement;
+                    let name = naming::from_text(quote!(catches #target as #with));
+                    let what = What::Control(Box::new(replacement.clone()), members.clone());
                     self.push(
                         item,
                         name,
                         crate::text::first_span(target),
-                        Options { catches: Vec::new(), ..scope.options.clone() },
+                        Options {
+                            catches: Vec::new(),
+                            ..scope.options.clone()
+                        },
                         what,
                     );
                 }
@@ -189,7 +277,10 @@ impl Checker<'_> {
     }
 }
 
-fn replaces_something<'a>(replacement: &Replacement, among: impl IntoIterator<Item = &'a What>) -> Result<()> {
+fn replaces_something<'a>(
+    replacement: &Replacement,
+    among: impl IntoIterator<Item = &'a What>,
+) -> Result<()> {
     if among.into_iter().any(|what| what.calls(replacement)) {
         return Ok(());
     }
@@ -203,13 +294,14 @@ fn replaces_something<'a>(replacement: &Replacement, among: impl IntoIterator<It
 impl What {
     pub fn calls(&self, replacement: &Replacement) -> bool {
         match self {
-            Self::Relation(relation) => {
-                roles::paths(&relation.statement).iter().any(|(path, _)| roles::is_target(path, replacement))
-            }
+            Self::Relation(relation) => roles::paths(&relation.statement)
+                .iter()
+                .any(|(path, _)| roles::is_target(path, replacement)),
             Self::Use(applied) => {
                 applied.manifest.relations.is_empty()
-                    || (0..applied.values.len())
-                        .any(|at| applied.is_replaced(at, replacement) || applied.calls(at, replacement))
+                    || (0..applied.values.len()).any(|at| {
+                        applied.is_replaced(at, replacement) || applied.calls(at, replacement)
+                    })
             }
             Self::Control(..) => false,
         }
@@ -219,9 +311,10 @@ impl What {
 impl Relation {
     /// The binders that the statement needs, directly or through another's strategy.
     pub fn needed(&self, used: &[Ident]) -> Vec<Binder> {
-        let (mut wanted, mut needed) = (used.to_vec(), Vec::new());
+        let mut wanted = used.to_vec();
+        let mut needed = Vec::new();
         for binder in self.binders.iter().flatten().rev() {
-            if wanted.contains(&binder.name) {
+            if binder.names().iter().any(|name| wanted.contains(name)) {
                 wanted.extend(words(&binder.strategy));
                 needed.insert(0, binder.clone());
             }

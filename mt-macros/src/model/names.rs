@@ -17,14 +17,29 @@ impl What {
         match self {
             Self::Relation(relation) => {
                 relation.text.clone()
-                    + &String::from_iter(relation.binders.iter().flatten().map(|binder| text(&binder.tokens)))
+                    + &String::from_iter(
+                        relation
+                            .binders
+                            .iter()
+                            .flatten()
+                            .map(|binder| text(&binder.tokens)),
+                    )
             }
             Self::Use(applied) => {
-                let (Use { path, arguments, generators, .. }, mut tokens) =
-                    (&applied.used, proc_macro2::TokenStream::new());
+                let Use {
+                    path,
+                    arguments,
+                    generators,
+                    ..
+                } = &applied.used;
+                let mut tokens = proc_macro2::TokenStream::new();
                 path.to_tokens(&mut tokens);
-                arguments.iter().for_each(|argument| argument.value.to_tokens(&mut tokens));
-                generators.iter().for_each(|generator| generator.tokens.to_tokens(&mut tokens));
+                arguments
+                    .iter()
+                    .for_each(|argument| argument.value.to_tokens(&mut tokens));
+                generators
+                    .iter()
+                    .for_each(|generator| generator.tokens.to_tokens(&mut tokens));
                 text(&tokens)
             }
             Self::Control(..) => String::new(),
@@ -34,9 +49,15 @@ impl What {
 
 impl Model {
     /// Makes the names of unnamed entries distinct, and gives the positions of those that clash.
-    pub fn settle_names(&mut self, hides_functions: bool, errors: &mut Vec<Error>) -> HashSet<usize> {
+    pub fn settle_names(
+        &mut self,
+        hides_functions: bool,
+        errors: &mut Vec<Error>,
+    ) -> HashSet<usize> {
         let mut counts = HashMap::<String, usize>::new();
-        self.entries.iter().for_each(|entry| *counts.entry(entry.name.to_string()).or_default() += 1);
+        self.entries
+            .iter()
+            .for_each(|entry| *counts.entry(entry.name.to_string()).or_default() += 1);
         let identities = Vec::from_iter(self.entries.iter().map(|entry| entry.what.identity()));
         let mut called = HashSet::new();
         for entry in &mut self.entries.iter().filter(|_| hides_functions) {
@@ -47,26 +68,54 @@ impl Model {
                         .filter(|(_, is_called)| *is_called)
                         .map(|(path, _)| path),
                 ),
-                What::Use(applied) => {
-                    called.extend(applied.used.arguments.iter().map(|argument| text(&argument.value)))
-                }
+                What::Use(applied) => called.extend(
+                    applied
+                        .used
+                        .arguments
+                        .iter()
+                        .map(|argument| text(&argument.value)),
+                ),
                 What::Control(..) => {}
             }
         }
-        let (mut seen, mut clashes) = (HashSet::new(), HashSet::new());
+        let mut seen = HashSet::new();
+        let mut clashes = HashSet::new();
         for (position, entry) in self.entries.iter_mut().enumerate() {
             if !entry.is_named && counts[&entry.name.to_string()] > 1 {
-                let members =
-                    if let What::Control(_, members) = &entry.what { members.clone() } else { position..position + 1 };
-                let difference = format!("{}{:?}", identities[members].concat(), entry.options.values);
-                entry.name = Ident::new(&naming::with_hash(&entry.name.to_string(), &difference), entry.name.span());
+                let members = if let What::Control(_, members) = &entry.what {
+                    members.clone()
+                } else {
+                    position..position + 1
+                };
+                // Release 0.1 did not list `should_panic`, and names must stay.
+                let difference = format!(
+                    "{}{:?}",
+                    identities[members].concat(),
+                    Vec::from_iter(
+                        entry
+                            .options
+                            .values
+                            .iter()
+                            .filter(|(name, _)| name != "should_panic")
+                    )
+                );
+                entry.name = Ident::new(
+                    &naming::with_hash(&entry.name.to_string(), &difference),
+                    entry.name.span(),
+                );
             }
-            let (name, cfg) = (entry.name.unraw().to_string(), &entry.options.cfg);
-            let message = match (seen.insert((name.clone(), text(&quote!(#(#cfg)*)))), entry.is_named) {
+            let name = entry.name.unraw().to_string();
+            let cfg = &entry.options.cfg;
+            let message = match (
+                seen.insert((name.clone(), text(&quote!(#(#cfg)*)))),
+                entry.is_named,
+            ) {
                 (false, true) => format!("the name `{name}` is used twice; rename one"),
                 (false, false) => "this is written twice; remove one, or name them".into(),
                 _ if called.contains(&name) && matches!(entry.what, What::Relation(_)) => {
-                    format!("a test named `{name}` would hide the function `{name}`; choose another name")
+                    format!(
+                        "a test named `{name}` would hide the function `{name}`; choose another name"
+                    )
                 }
                 _ => continue,
             };

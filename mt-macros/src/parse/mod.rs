@@ -1,15 +1,18 @@
 //! Tokens to syntax tree. An item that does not parse is reported and skipped, so that the
 //! others still expand.
 
+mod clause;
 mod pack;
 mod statement;
 
 use proc_macro2::{Delimiter, Group, Ident, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::{ParseStream, Parser};
-use syn::{Attribute, Error, Expr, Result, Token};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Attribute, Error, Expr, Pat, Result, Token};
 
 use crate::syntax::{Argument, Binder, Item, Kind, Use};
+pub use clause::settle_tildes;
 pub use pack::packs;
 
 fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {
@@ -34,7 +37,9 @@ fn stream(tokens: &[TokenTree]) -> TokenStream {
 fn attributes_end(tokens: &[TokenTree]) -> usize {
     2 * tokens
         .chunks(2)
-        .take_while(|pair| is_punct(pair.first(), '#') && matches!(pair.get(1), Some(TokenTree::Group(_))))
+        .take_while(|pair| {
+            is_punct(pair.first(), '#') && matches!(pair.get(1), Some(TokenTree::Group(_)))
+        })
         .count()
 }
 
@@ -53,7 +58,10 @@ fn group_body(tokens: &[TokenTree]) -> Option<usize> {
     (1..tokens.len()).find(|&at| {
         let goes_on = is_punct(tokens.get(at + 1), ',')
             || is_punct(tokens.get(at + 1), '.')
-            || is_word(tokens.get(at + 1), "else");
+            || is_word(tokens.get(at + 1), "else")
+            // The braces of a struct pattern.
+            || is_punct(tokens.get(at + 1), ':') && !is_punct(tokens.get(at + 2), ':')
+            || is_word(tokens.get(at + 1), "in");
         braces(tokens.get(at)).is_some()
             && !is_punct(tokens.get(at - 1), '!')
             && !goes_on
@@ -62,17 +70,27 @@ fn group_body(tokens: &[TokenTree]) -> Option<usize> {
 }
 
 pub fn items(tokens: TokenStream, errors: &mut Vec<Error>) -> Vec<Item> {
-    let (tokens, mut items) = (Vec::from_iter(tokens), Vec::new());
+    let tokens = Vec::from_iter(tokens);
+    let mut items = Vec::new();
     let mut rest = &tokens[..];
     while !rest.is_empty() {
         let attributes = attributes_end(rest);
-        let start = attributes + if label(&rest[attributes..]).is_some() { 2 } else { 0 };
+        let start = attributes
+            + if label(&rest[attributes..]).is_some() {
+                2
+            } else {
+                0
+            };
         let body = &rest[start..];
-        let to_semicolon = body.iter().position(|token| is_punct(Some(token), ';')).unwrap_or(body.len());
-        let ends_here =
-            !matches!(body.get(1), Some(TokenTree::Punct(punct)) if !matches!(punct.as_char(), '#' | ';' | '!'));
+        let to_semicolon = body
+            .iter()
+            .position(|token| is_punct(Some(token), ';'))
+            .unwrap_or(body.len());
+        let ends_here = !matches!(body.get(1), Some(TokenTree::Punct(punct)) if !matches!(punct.as_char(), '#' | ';' | '!'));
         let len = match body.first() {
-            first if is_word(first, "for") => group_body(&body[..to_semicolon]).map_or(to_semicolon, |at| at + 1),
+            first if is_word(first, "for") => {
+                group_body(&body[..to_semicolon]).map_or(to_semicolon, |at| at + 1)
+            }
             first
                 if braces(first).is_some()
                     && ends_here
@@ -94,20 +112,40 @@ pub fn items(tokens: TokenStream, errors: &mut Vec<Error>) -> Vec<Item> {
     items
 }
 
-fn item(tokens: &[TokenTree], attributes: usize, start: usize, errors: &mut Vec<Error>) -> Result<Item> {
-    let name = label(&tokens[attributes..]).map(|name| syn::parse2::<Ident>(name.to_token_stream())).transpose()?;
+fn item(
+    tokens: &[TokenTree],
+    attributes: usize,
+    start: usize,
+    errors: &mut Vec<Error>,
+) -> Result<Item> {
+    let name = label(&tokens[attributes..])
+        .map(|name| syn::parse2::<Ident>(name.to_token_stream()))
+        .transpose()?;
     let kind = match &tokens[start..] {
         [] => {
-            return Err(Error::new_spanned(stream(tokens), "expected a relation after this, such as `f(x) == f(-x);`"));
+            return Err(Error::new_spanned(
+                stream(tokens),
+                "expected a relation after this, such as `f(x) == f(-x);`",
+            ));
         }
         [first, rest @ ..] if is_word(Some(first), "for") => {
             if let Some(name) = name {
-                return Err(Error::new(name.span(), "a `for` group has no name; name the relations inside it"));
+                return Err(Error::new(
+                    name.span(),
+                    "a `for` group has no name; name the relations inside it",
+                ));
             }
-            let body = braces(rest.last())
-                .ok_or_else(|| Error::new(first.span(), "a `for` needs a body: `for x: i32 { f(x) == f(-x); }`"))?;
+            let body = braces(rest.last()).ok_or_else(|| {
+                Error::new(
+                    first.span(),
+                    "a `for` needs a body: `for x: i32 { f(x) == f(-x); }`",
+                )
+            })?;
             if rest.len() == 1 {
-                return Err(Error::new(first.span(), "a `for` needs at least one input: `for x: i32 { … }`"));
+                return Err(Error::new(
+                    first.span(),
+                    "a `for` needs at least one input: `for x: i32 { … }`",
+                ));
             }
             let binders = separated(stream(&rest[..rest.len() - 1]), binder)?;
             if body.stream().is_empty() {
@@ -116,11 +154,17 @@ fn item(tokens: &[TokenTree], attributes: usize, start: usize, errors: &mut Vec<
                     "this `for` has no relations, so it checks nothing; add one or remove it",
                 ));
             }
-            Kind::Group { binders, items: items(body.stream(), errors) }
+            Kind::Group {
+                binders,
+                items: items(body.stream(), errors),
+            }
         }
         [first, rest @ ..] if is_word(Some(first), "use") => Kind::Use(pack_use(first, rest)?),
         [only] if braces(Some(only)).is_some() && name.is_none() => {
-            return Err(Error::new(only.span(), "a block needs a name: `my_relation: { … }`"));
+            return Err(Error::new(
+                only.span(),
+                "a block needs a name: `my_relation: { … }`",
+            ));
         }
         body => Kind::Relation(Box::new(statement::parse(body)?)),
     };
@@ -133,33 +177,99 @@ fn item(tokens: &[TokenTree], attributes: usize, start: usize, errors: &mut Vec<
 }
 
 fn separated<T>(tokens: TokenStream, one: fn(ParseStream<'_>) -> Result<T>) -> Result<Vec<T>> {
-    (|input: ParseStream<'_>| Ok(input.parse_terminated(one, Token![,])?.into_iter().collect())).parse2(tokens)
+    (|input: ParseStream<'_>| {
+        Ok(input
+            .parse_terminated(one, Token![,])?
+            .into_iter()
+            .collect())
+    })
+    .parse2(tokens)
 }
 
-fn binder(input: ParseStream<'_>) -> Result<Binder> {
-    let name: Ident = input
-        .parse()
-        .map_err(|error| Error::new(error.span(), "expected an input's name, as in `x`, `x: i32` or `x in 0..10`"))?;
-    let mut tokens = name.to_token_stream();
-    let (mut ty, mut strategy) = (None, None);
+/// The variables that a pattern binds.
+pub fn bound_names(pattern: &Pat) -> Vec<Ident> {
+    struct Names(Vec<Ident>);
+
+    impl VisitMut for Names {
+        fn visit_pat_ident_mut(&mut self, binding: &mut syn::PatIdent) {
+            if !binding.ident.to_string().starts_with(char::is_uppercase) {
+                self.0.push(binding.ident.clone());
+            }
+            visit_mut::visit_pat_ident_mut(self, binding);
+        }
+    }
+
+    let mut names = Names(Vec::new());
+    names.visit_pat_mut(&mut pattern.clone());
+    names.0
+}
+
+/// Any input may be changed, so a `mut` says nothing.
+struct WithoutMut;
+
+impl VisitMut for WithoutMut {
+    fn visit_pat_ident_mut(&mut self, binding: &mut syn::PatIdent) {
+        binding.mutability = None;
+        visit_mut::visit_pat_ident_mut(self, binding);
+    }
+}
+
+pub fn binder(input: ParseStream<'_>) -> Result<Binder> {
+    let expected = |span| {
+        Error::new(
+            span,
+            "expected an input's name, as in `x`, `x: i32` or `x in 0..10`",
+        )
+    };
+    let mut pattern = Pat::parse_single(input).map_err(|error| expected(error.span()))?;
+    WithoutMut.visit_pat_mut(&mut pattern);
+    let mut tokens = pattern.to_token_stream();
+    let (name, pattern) = match (
+        syn::parse2::<Ident>(tokens.clone()),
+        &bound_names(&pattern)[..],
+    ) {
+        (Ok(name), _) => (name, None),
+        (_, []) => return Err(expected(crate::text::first_span(&pattern))),
+        (_, [first, ..]) => (
+            quote::format_ident!("__pattern_of_{first}", span = first.span()),
+            Some(pattern),
+        ),
+    };
+    let mut ty = None;
+    let mut strategy = None;
     if let Some(colon) = input.parse::<Option<Token![:]>>()? {
         colon.to_tokens(&mut tokens);
-        ty.insert(input.parse::<syn::Type>()?).to_tokens(&mut tokens);
+        ty.insert(input.parse::<syn::Type>()?)
+            .to_tokens(&mut tokens);
     }
     if input.peek(Token![=]) {
-        return Err(input.error("an input takes its values from a strategy: write `in`, as in `x in 0..10`"));
+        return Err(input
+            .error("an input takes its values from a strategy: write `in`, as in `x in 0..10`"));
     }
     if let Some(keyword) = input.parse::<Option<Token![in]>>()? {
         if input.is_empty() {
-            return Err(Error::new(keyword.span, "expected a strategy after `in`, such as `0..10`"));
+            return Err(Error::new(
+                keyword.span,
+                "expected a strategy after `in`, such as `0..10`",
+            ));
         }
         keyword.to_tokens(&mut tokens);
-        strategy.insert(input.parse::<Expr>()?).to_tokens(&mut tokens);
+        strategy
+            .insert(input.parse::<Expr>()?)
+            .to_tokens(&mut tokens);
     }
     if input.peek(Token![where]) {
-        return Err(input.error("`where` belongs to a relation: `for a, b { f(a) <= f(b) where a <= b; }`"));
+        return Err(
+            input.error("`where` belongs to a relation: `for a, b { f(a) <= f(b) where a <= b; }`")
+        );
     }
-    Ok(Binder { name, ty, strategy, tokens })
+    Ok(Binder {
+        name,
+        pattern,
+        ty,
+        strategy,
+        tokens,
+    })
 }
 
 fn pack_use(keyword: &TokenTree, tokens: &[TokenTree]) -> Result<Use> {
@@ -170,8 +280,7 @@ fn pack_use(keyword: &TokenTree, tokens: &[TokenTree]) -> Result<Use> {
             (path, arguments)
         }
         _ => {
-            let message =
-                "here `use` applies a pack, as in `use packs::sequence::sorting(sort);`; put imports outside the macro";
+            let message = "here `use` applies a pack, as in `use packs::sequence::sorting(sort);`; put imports outside the macro";
             return Err(Error::new(keyword.span(), message));
         }
     };
@@ -181,14 +290,27 @@ fn pack_use(keyword: &TokenTree, tokens: &[TokenTree]) -> Result<Use> {
         generators: Vec::new(),
         span: path[path.len() - 1].span(),
     };
-    used.span = used.path.segments.last().map_or(used.span, |last| last.ident.span());
+    used.span = used
+        .path
+        .segments
+        .last()
+        .map_or(used.span, |last| last.ident.span());
     let parts = separated(arguments.stream(), |input| {
-        if input.peek(syn::Ident) && (input.peek2(Token![in]) || (input.peek2(Token![:]) && !input.peek2(Token![::]))) {
+        if input.peek(syn::Ident)
+            && (input.peek2(Token![in]) || (input.peek2(Token![:]) && !input.peek2(Token![::])))
+        {
             return binder(input).map(Err);
         }
         let named = input.peek(syn::Ident) && input.peek2(Token![=]) && !input.peek2(Token![==]);
-        let name = if named { Some((input.parse::<Ident>()?, input.parse::<Token![=]>()?).0) } else { None };
-        Ok(Ok(Argument { name, value: input.parse()? }))
+        let name = if named {
+            Some((input.parse::<Ident>()?, input.parse::<Token![=]>()?).0)
+        } else {
+            None
+        };
+        Ok(Ok(Argument {
+            name,
+            value: input.parse()?,
+        }))
     })?;
     for part in parts {
         match part {

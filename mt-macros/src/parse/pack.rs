@@ -21,25 +21,54 @@ pub fn packs(tokens: TokenStream, errors: &mut Vec<Error>) -> Vec<Pack> {
 
 fn pack(tokens: &[TokenTree], errors: &mut Vec<Error>) -> Result<Pack> {
     let Some(body) = braces(tokens.last()).filter(|_| tokens.len() > 1) else {
-        return Err(Error::new_spanned(stream(tokens), "expected a pack: `pub name<T>(f: fn(T) -> T) { relations }`"));
+        return Err(Error::new_spanned(
+            stream(tokens),
+            "expected a pack: `pub name<T>(f: fn(T) -> T) { relations }`",
+        ));
     };
     if body.stream().is_empty() {
-        return Err(Error::new(body.span(), "this pack has no relations, so it checks nothing; add one"));
+        return Err(Error::new(
+            body.span(),
+            "this pack has no relations, so it checks nothing; add one",
+        ));
     }
     let header = |input: ParseStream<'_>| {
-        let (attributes, visibility, name) = (input.call(Attribute::parse_outer)?, input.parse()?, input.parse()?);
+        let attributes = input.call(Attribute::parse_outer)?;
+        let visibility = input.parse()?;
+        let name = input.parse()?;
         let mut generics: Generics = input.parse()?;
-        if let Some(other) = generics.params.iter().find(|parameter| !matches!(parameter, syn::GenericParam::Type(_))) {
-            return Err(Error::new_spanned(other, "a pack is generic over types only; remove this parameter"));
+        if let Some(other) = generics
+            .params
+            .iter()
+            .find(|parameter| !matches!(parameter, syn::GenericParam::Type(_)))
+        {
+            return Err(Error::new_spanned(
+                other,
+                "a pack is generic over types only; remove this parameter",
+            ));
         }
         let list;
         syn::parenthesized!(list in input);
         let parameters = separated(list.parse()?, |input| {
-            Ok(Parameter { name: input.parse()?, ty: (input.parse::<Token![:]>()?, input.parse()?).1 })
+            Ok(Parameter {
+                name: input.parse()?,
+                ty: (input.parse::<Token![:]>()?, input.parse()?).1,
+            })
         })?;
         generics.where_clause = input.parse()?;
-        Ok(Pack { attributes, visibility, name, generics, parameters, items: Vec::new(), tokens: stream(tokens) })
+        Ok(Pack {
+            attributes,
+            visibility,
+            name,
+            generics,
+            parameters,
+            items: Vec::new(),
+            tokens: stream(tokens),
+        })
     };
     let pack = header.parse2(stream(&tokens[..tokens.len() - 1]))?;
-    Ok(Pack { items: items(body.stream(), errors), ..pack })
+    Ok(Pack {
+        items: items(body.stream(), errors),
+        ..pack
+    })
 }

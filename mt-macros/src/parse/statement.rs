@@ -1,143 +1,253 @@
-//! One relation: its steps, claim, tolerance and condition.
+//! One relation: its steps, claim and condition.
 
 use proc_macro2::{Punct, Spacing, Span, TokenTree};
-use syn::parse::{ParseStream, Parser};
-use syn::{BinOp, Block, Error, Expr, ExprMacro, Result, Stmt};
+use syn::parse::Parser;
+use syn::visit_mut::VisitMut;
+use syn::{Block, Error, Expr, ExprMacro, Result, Stmt};
 
+use super::clause::{self, IMPLIED, Tildes};
 use super::{braces, is_punct, is_word, stream};
+use crate::forms::{any_in_step, is_assertion, is_call, is_cfg, is_claim, tails, take_attributes};
 use crate::syntax::Statement;
+use crate::text::first_span;
 
 pub(super) fn parse(written: &[TokenTree]) -> Result<Statement> {
-    let block = braces(written.first()).filter(|_| written.len() == 1);
-    let mut tokens = block.map_or_else(|| written.to_vec(), |block| Vec::from_iter(block.stream()));
-    tokens.pop_if(|last| is_punct(Some(last), ';'));
-    let claim_start = tokens.iter().rposition(|token| is_punct(Some(token), ';')).map_or(0, |at| at + 1);
-    let condition = clause(&mut tokens, claim_start, "where", "a condition, as in `where a <= b`")?;
-    let tolerance = clause(&mut tokens, claim_start, "within", "a tolerance, as in `within 1e-9`")?;
-    let tilde = replace_tilde(&mut tokens, claim_start)?;
     let span = written[0].span();
-    let no_claim = |span| Error::new(span, "expected a claim, such as `f(x) == f(-x)`");
-    match tokens.last() {
-        None => return Err(no_claim(span)),
-        Some(TokenTree::Punct(last)) if !matches!(last.as_char(), '?' | '.') => {
-            return Err(Error::new(last.span(), "expected an expression after this operator"));
+    let (steps, claim, condition) = match braces(written.first()).filter(|_| written.len() == 1) {
+        Some(block) => block_parts(&Vec::from_iter(block.stream()), span)?,
+        None => {
+            let (claim, condition) = lone_claim(written, span)?;
+            (Vec::new(), Some(claim), condition)
         }
-        Some(_) if block.is_none() && is_word(tokens.first(), "let") => {
-            return Err(Error::new(span, "`let` needs a named block: `my_relation: { let y = f(x); y == g(x) }`"));
-        }
-        Some(_) => {}
+    };
+    if let Some(Expr::Assign(assignment)) = &claim {
+        return Err(Error::new(
+            assignment.eq_token.span,
+            "`=` assigns; write `==` to compare",
+        ));
     }
-    let (steps, claim) = if block.is_some() {
-        let mut steps = Block::parse_within.parse2(
-            stream(&tokens).into_iter().chain([Punct::new(';', Spacing::Alone).into()] as [TokenTree; 1]).collect(),
-        )?;
-        match steps.pop() {
-            Some(Stmt::Expr(claim, _)) if !matches!(claim, Expr::ForLoop(_) | Expr::While(_) | Expr::Verbatim(_)) => {
-                (steps, claim)
-            }
-            Some(Stmt::Macro(call)) => (steps, Expr::Macro(ExprMacro { attrs: call.attrs, mac: call.mac })),
-            last => {
-                return Err(Error::new(
-                    last.as_ref().map_or(span, crate::text::first_span),
-                    "a block must end with a claim, such as `y == f(x)`",
-                ));
-            }
-        }
-    } else {
-        (Vec::new(), whole_expression(&tokens)?)
-    };
-    check_operator(&claim, tilde, tolerance.as_ref().map(|(keyword, _)| *keyword))?;
-    let (tolerance, condition) = (tolerance.map(|(_, value)| value), condition.map(|(_, value)| value));
-    Ok(Statement { steps, claim, approximate: tilde.is_some(), tolerance, condition, tokens: stream(written), span })
-}
-
-fn whole_expression(tokens: &[TokenTree]) -> Result<Expr> {
-    let parser = |input: ParseStream<'_>| {
-        let expression = input.parse()?;
-        if input.is_empty() {
-            Ok(expression)
-        } else {
-            Err(input.error("expected `;` before this, to end the relation"))
-        }
-    };
-    parser.parse2(stream(tokens)).map_err(|error| match error.to_string().as_str() {
-        "comparison operators cannot be chained" => {
-            Error::new(error.span(), "comparisons cannot be chained; write two relations, or join them with `&&`")
-        }
-        _ => error,
+    Ok(Statement {
+        steps,
+        claim,
+        condition,
+        tokens: stream(written),
+        span,
     })
 }
 
-/// Takes `keyword expression` off the end of `tokens`.
-fn clause(tokens: &mut Vec<TokenTree>, from: usize, keyword: &str, wanted: &str) -> Result<Option<(Span, Expr)>> {
-    // After an operator or a dot, `within` is somebody's function.
-    let ends_a_value = |at: usize| !matches!(&tokens[at], TokenTree::Punct(punct) if punct.as_char() != '?');
-    let is_keyword =
-        |at: usize| is_word(tokens.get(at), keyword) && (keyword == "where" || (at > from && ends_a_value(at - 1)));
-    let Some(at) = (from..tokens.len()).find(|&at| is_keyword(at)) else { return Ok(None) };
-    if let Some(late) =
-        (at + 2..tokens.len()).find(|&late| is_word(tokens.get(late), "within") && ends_a_value(late - 1))
-    {
+fn check_end(tokens: &[TokenTree], span: Span) -> Result<()> {
+    match tokens.last() {
+        None => Err(Error::new(
+            span,
+            "expected a claim, such as `f(x) == f(-x)`",
+        )),
+        Some(TokenTree::Punct(last)) if !matches!(last.as_char(), '?' | '.') => Err(Error::new(
+            last.span(),
+            "expected an expression after this operator",
+        )),
+        Some(_) => Ok(()),
+    }
+}
+
+fn lone_claim(written: &[TokenTree], span: Span) -> Result<(Expr, Option<Expr>)> {
+    let mut tokens = clause::mark_tildes(written);
+    let clauses = clause::take(&mut tokens)?;
+    check_end(&tokens, span)?;
+    if is_word(tokens.first(), "let") {
         return Err(Error::new(
-            tokens[late].span(),
-            "`within` comes once, before `where`: `a == b within 1e-9 where a > 0.0`",
+            span,
+            "`let` needs a named block: `my_relation: { let y = f(x); y == g(x) }`",
         ));
     }
-    let clause = tokens.split_off(at);
-    if clause.len() == 1 {
-        return Err(Error::new(clause[0].span(), format!("expected {wanted}")));
-    }
-    Ok(Some((clause[0].span(), whole_expression(&clause[1..])?)))
-}
-
-/// Turns `~=` into `==`, which Rust can parse, and gives its place.
-fn replace_tilde(tokens: &mut [TokenTree], from: usize) -> Result<Option<Span>> {
-    let Some(at) = tokens.iter().position(|token| is_punct(Some(token), '~')) else { return Ok(None) };
-    let span = tokens[at].span();
-    if at < from
-        || !is_punct(tokens.get(at + 1), '=')
-        || tokens[at + 1..].iter().any(|token| is_punct(Some(token), '~'))
+    clause::mark_implication(&mut tokens);
+    let claim = clause::whole_expression(&tokens)?;
+    if let Expr::Macro(call) = &claim
+        && is_assertion(&call.mac)
     {
-        return Err(misplaced_tilde(span));
+        return Err(Error::new_spanned(
+            &call.mac.path,
+            "a claim needs no assertion; write the comparison itself, as in `f(x) == f(-x)`",
+        ));
     }
-    for (offset, spacing) in [Spacing::Joint, Spacing::Alone].into_iter().enumerate() {
-        let mut equals = Punct::new('=', spacing);
-        equals.set_span(tokens[at + offset].span());
-        tokens[at + offset] = equals.into();
-    }
-    Ok(Some(span))
+    with_clauses(claim, clauses)
 }
 
-fn misplaced_tilde(span: Span) -> Error {
-    Error::new(span, "`~=` must be the claim's only top-level operator; elsewhere use `close(a, b, tolerance)`")
+/// The claim with its tolerance in it, and all its conditions as one.
+fn with_clauses(mut claim: Expr, clauses: clause::Clauses) -> Result<(Expr, Option<Expr>)> {
+    let mut conditions = Vec::new();
+    while let Expr::Assign(arrow) = &mut claim
+        && clause::take_marker(&mut arrow.right, IMPLIED).is_some()
+    {
+        conditions.push((*arrow.left).clone());
+        claim = (*arrow.right).clone();
+    }
+    if let Some((keyword, tolerance)) = &clauses.tolerance {
+        clause::loosen(&mut claim, *keyword, tolerance)?;
+    }
+    let both = |first: Expr, second: Expr| syn::parse_quote_spanned!(first_span(&second) => (#first) && (#second));
+    Ok((
+        claim,
+        clauses.condition.into_iter().chain(conditions).reduce(both),
+    ))
 }
 
-fn check_operator(claim: &Expr, tilde: Option<Span>, within: Option<Span>) -> Result<()> {
-    let operator = match claim {
-        Expr::Assign(assignment) => {
-            return Err(Error::new(assignment.eq_token.span, "`=` assigns; write `==` to compare"));
-        }
-        Expr::Macro(call)
-            if call.mac.path.get_ident().is_some_and(|name| {
-                name.to_string().starts_with("assert") || name.to_string().starts_with("prop_assert")
-            }) =>
-        {
-            return Err(Error::new_spanned(
-                &call.mac.path,
-                "a claim needs no assertion; write the comparison itself, as in `f(x) == f(-x)`",
+fn rust_statements(tokens: &[TokenTree]) -> Result<Vec<Stmt>> {
+    let semicolon: TokenTree = Punct::new(';', Spacing::Alone).into();
+    let mut steps =
+        Block::parse_within.parse2(stream(tokens).into_iter().chain([semicolon]).collect())?;
+    steps.retain(
+        |step| !matches!(step, Stmt::Expr(Expr::Verbatim(nothing), _) if nothing.is_empty()),
+    );
+    steps
+        .iter_mut()
+        .for_each(|step| Tildes.visit_stmt_mut(step));
+    Ok(steps)
+}
+
+/// The statements up to one `;`, and the condition of the last.
+pub(super) fn piece(tokens: &[TokenTree], span: Span) -> Result<(Vec<Stmt>, Option<Expr>)> {
+    let mut tokens = clause::mark_tildes(tokens);
+    // An item may have a `where` of its own.
+    if let Ok(steps) = rust_statements(&tokens) {
+        return Ok((steps, None));
+    }
+    let clauses = clause::take(&mut tokens)?;
+    check_end(&tokens, span)?;
+    clause::mark_implication(&mut tokens);
+    let mut steps = rust_statements(&tokens)?;
+    let (mut claim, semicolon) = match steps.pop() {
+        Some(Stmt::Expr(claim, semicolon)) => (claim, semicolon),
+        Some(Stmt::Macro(call)) => (
+            Expr::Macro(ExprMacro {
+                attrs: call.attrs,
+                mac: call.mac,
+            }),
+            call.semi_token,
+        ),
+        other => {
+            return Err(Error::new(
+                other.as_ref().map_or(span, first_span),
+                "`where` and `within` go after a claim, and not after this",
             ));
         }
-        Expr::Binary(binary) => Some(binary.op),
-        _ => None,
     };
-    match (tilde, within) {
-        (Some(tilde), _) if !matches!(operator, Some(BinOp::Eq(_))) => Err(misplaced_tilde(tilde)),
-        (_, Some(within)) if !operator.is_some_and(|operator| crate::roles::is_comparison(&operator)) => {
-            Err(Error::new(
-                within,
-                "`within` loosens a comparison, so the claim must be one, as in `f(x) == g(x) within 1e-9`",
-            ))
+    let attributes = take_attributes(&mut claim);
+    let (claim, condition) = with_clauses(claim, clauses)?;
+    let claim = if attributes.is_empty() {
+        claim
+    } else {
+        Expr::Paren(syn::ExprParen {
+            attrs: attributes,
+            paren_token: Default::default(),
+            expr: Box::new(claim),
+        })
+    };
+    steps.push(Stmt::Expr(claim, semicolon));
+    Ok((steps, condition))
+}
+
+/// A claim before the last is passed over where its condition is false, so that the later ones
+/// are still checked.
+fn only_if(step: Stmt, condition: &Expr) -> Stmt {
+    let at = first_span(condition);
+    let body = Block {
+        brace_token: syn::token::Brace(at),
+        stmts: vec![step],
+    };
+    let choice = syn::ExprIf {
+        attrs: Vec::new(),
+        if_token: syn::Token![if](at),
+        cond: Box::new(condition.clone()),
+        then_branch: body,
+        else_branch: None,
+    };
+    Stmt::Expr(Expr::If(choice), None)
+}
+
+/// The statements of a block, and the condition of the last.
+pub(super) fn block_steps(tokens: &[TokenTree], span: Span) -> Result<(Vec<Stmt>, Option<Expr>)> {
+    let mut steps = Vec::new();
+    let mut condition = None;
+    for tokens in tokens
+        .split(|token| is_punct(Some(token), ';'))
+        .filter(|tokens| !tokens.is_empty())
+    {
+        if let Some(condition) = condition.take() {
+            let guarded = steps.pop().map(|step| only_if(step, &condition));
+            steps.extend(guarded);
         }
-        _ => Ok(()),
+        let (more, last_condition) = piece(tokens, span)?;
+        steps.extend(more);
+        condition = last_condition;
+    }
+    Ok((steps, condition))
+}
+
+/// Whether it has no value, and so can end a block only by the claims inside it.
+fn gives_nothing(expression: &Expr) -> bool {
+    let is_nothing = |tail: &Option<&Expr>| match tail {
+        Some(Expr::Macro(call)) => is_assertion(&call.mac),
+        Some(Expr::Tuple(unit)) => unit.elems.is_empty(),
+        Some(_) => false,
+        None => true,
+    };
+    let tails = tails(expression);
+    tails.iter().all(is_nothing)
+        || tails.iter().any(|tail| tail.is_some() && is_nothing(tail))
+        || matches!(expression, Expr::If(choice) if choice.else_branch.is_none())
+}
+
+fn may_decide(step: &Stmt) -> bool {
+    let is_compound =
+        matches!(step, Stmt::Expr(expression, _) if !matches!(tails(expression)[..], [Some(_)]));
+    matches!(step, Stmt::Expr(claim, _) if is_claim(claim))
+        || any_in_step(step, |part| match part {
+            Expr::Macro(call) => is_assertion(&call.mac),
+            Expr::Return(_) => true,
+            other => is_compound && (is_claim(other) || is_call(other)),
+        })
+}
+
+fn block_parts(
+    tokens: &[TokenTree],
+    span: Span,
+) -> Result<(Vec<Stmt>, Option<Expr>, Option<Expr>)> {
+    let (mut steps, condition) = block_steps(tokens, span)?;
+    let last = match steps.last() {
+        None => {
+            return Err(Error::new(
+                span,
+                "expected a claim, such as `f(x) == f(-x)`",
+            ));
+        }
+        Some(Stmt::Expr(
+            Expr::Return(syn::ExprReturn {
+                expr: Some(claim), ..
+            }),
+            _,
+        )) => Some((**claim).clone()),
+        Some(Stmt::Expr(claim, _)) => Some(claim.clone()),
+        Some(Stmt::Macro(call)) => Some(Expr::Macro(ExprMacro {
+            attrs: call.attrs.clone(),
+            mac: call.mac.clone(),
+        })),
+        Some(_) => None,
+    };
+    // Under a `cfg` it may not be there, so it is checked like the claims before it.
+    let is_optional = |claim: &Expr| take_attributes(&mut claim.clone()).iter().any(is_cfg);
+    match last.filter(|claim| !(gives_nothing(claim) || is_optional(claim) && is_claim(claim))) {
+        Some(claim) if is_optional(&claim) => Err(Error::new(
+            first_span(&claim),
+            "the last claim cannot have a `cfg`; put it on the relation",
+        )),
+        Some(claim) => {
+            steps.pop();
+            Ok((steps, Some(claim), condition))
+        }
+        None if steps.iter().any(may_decide) => Ok((steps, None, condition)),
+        None => Err(Error::new(
+            steps.last().map_or(span, first_span),
+            "a block must end with a claim, such as `y == f(x)`",
+        )),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Debug};
 
-use mt_core::choices::{discard, errored, label_origin, unusable};
+use mt_core::case::{discard, errored, label_origin, unusable};
 use mt_core::compare::Verdict;
 
 type Ask = dyn Fn(&str, &str) -> Result<Option<bool>, String> + Send + Sync;
@@ -23,8 +23,11 @@ impl Judge {
         known: &[(&str, &str, bool)],
         max_error: f64,
     ) -> Self {
-        let decided =
-            Vec::from_iter(known.iter().filter_map(|&(first, second, agree)| Some((agree, ask(first, second).ok()??))));
+        let decided = Vec::from_iter(
+            known
+                .iter()
+                .filter_map(|&(first, second, agree)| Some((agree, ask(first, second).ok()??))),
+        );
         let wrong = decided.iter().filter(|(truth, said)| truth != said).count();
         let rate = wrong as f64 / decided.len().max(1) as f64;
         let record = format!(
@@ -34,9 +37,14 @@ impl Judge {
             known.len() - decided.len()
         );
         // A judge that always says one thing is right on pairs that are all of one kind.
-        let is_trusted = rate <= max_error && [true, false].iter().all(|&kind| decided.contains(&(kind, kind)));
+        let is_trusted = rate <= max_error
+            && [true, false]
+                .iter()
+                .all(|&kind| decided.contains(&(kind, kind)));
         Self {
-            ask: Box::new(move |first, second| ask(first, second).map_err(|error| format!("{error:?}"))),
+            ask: Box::new(move |first, second| {
+                ask(first, second).map_err(|error| format!("{error:?}"))
+            }),
             record,
             is_trusted,
         }

@@ -31,7 +31,11 @@ impl Invoice {
     /// The document that a system reads.
     #[inline]
     pub fn text(&self) -> String {
-        let supplier = self.supplier_id.as_ref().map(|id| format!("Supplier ID: {id}\n")).unwrap_or_default();
+        let supplier = self
+            .supplier_id
+            .as_ref()
+            .map(|id| format!("Supplier ID: {id}\n"))
+            .unwrap_or_default();
         format!(
             "INVOICE\nInvoice number: {}\n{supplier}Date: {}\nTotal: ${}.{:02}\n",
             self.number,
@@ -45,10 +49,18 @@ impl Invoice {
     #[inline]
     pub fn fields(&self) -> Fields {
         let total = format!("{}.{:02}", self.total / 100, self.total % 100);
-        let fields = [("number", &self.number), ("date", &self.date), ("total", &total)]
-            .into_iter()
-            .chain(self.supplier_id.as_ref().map(|id| ("supplier_id", id)));
-        normalised(fields.map(|(name, value)| (name.into(), value.clone())).collect())
+        let fields = [
+            ("number", &self.number),
+            ("date", &self.date),
+            ("total", &total),
+        ]
+        .into_iter()
+        .chain(self.supplier_id.as_ref().map(|id| ("supplier_id", id)));
+        normalised(
+            fields
+                .map(|(name, value)| (name.into(), value.clone()))
+                .collect(),
+        )
     }
 }
 
@@ -61,22 +73,53 @@ impl Arbitrary for Invoice {
         from_fn(|| Self {
             number: format!("INV-{}", draw(1_000..10_000)),
             supplier_id: Some(format!("S-{}", draw(100..1_000))),
-            date: format!("{}-{:02}-{:02}", draw(2020..2027), draw(1..=12), draw(1..=28)),
+            date: format!(
+                "{}-{:02}-{:02}",
+                draw(2020..2027),
+                draw(1..=12),
+                draw(1..=28)
+            ),
             total: draw(100..1_000_000u64),
         })
     }
 }
 
 /// With a different total.
+///
+/// ```
+/// # use metamorphic::extraction::*;
+/// let relations = metamorphic::suite! {
+///     for bill: Invoice {
+///         replace_total(bill).fields() != bill.fields();
+///     }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 #[inline]
 pub fn replace_total(invoice: Invoice) -> Invoice {
-    Invoice { total: invoice.total + draw(100..100_000u64), ..invoice }
+    Invoice {
+        total: invoice.total + draw(100..100_000u64),
+        ..invoice
+    }
 }
 
 /// With no supplier id.
+///
+/// ```
+/// # use metamorphic::extraction::*;
+/// let relations = metamorphic::suite! {
+///     for bill: Invoice {
+///         remove_supplier_id(bill).fields().len() <= bill.fields().len();
+///     }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 #[inline]
 pub fn remove_supplier_id(invoice: Invoice) -> Invoice {
-    Invoice { supplier_id: None, ..invoice }
+    Invoice {
+        supplier_id: None,
+        ..invoice
+    }
 }
 
 #[inline]
@@ -85,12 +128,32 @@ fn insert_line(text: &str, line: &str) -> String {
 }
 
 /// With blank lines before one of its lines, or after the last.
+///
+/// ```
+/// # use metamorphic::extraction::*;
+/// let relations = metamorphic::suite! {
+///     for bill: Invoice {
+///         add_blank_lines(bill.text()).len() > bill.text().len();
+///     }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 #[inline]
 pub fn add_blank_lines(text: &str) -> String {
     insert_line(text, &"\n".repeat(draw(0..3usize)))
 }
 
 /// With a line that holds no field.
+///
+/// ```
+/// # use metamorphic::extraction::*;
+/// let relations = metamorphic::suite! {
+///     for bill: Invoice {
+///         add_decoration(bill.text()).len() > bill.text().len();
+///     }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 #[inline]
 pub fn add_decoration(text: &str) -> String {
     insert_line(

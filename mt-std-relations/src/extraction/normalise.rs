@@ -2,21 +2,28 @@
 
 use super::Fields;
 
-const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+const MONTHS: [&str; 12] = [
+    "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec",
+];
 
 /// An amount as digits with two decimals, from forms such as `$1,234.5` and `1.234,50 EUR`.
 /// The currency is dropped. A last separator before exactly three digits marks thousands.
 #[inline]
 pub fn money(text: &str) -> Option<String> {
     let is_digit = |letter: char| letter.is_ascii_digit();
-    let (start, end) = (text.find(is_digit)?, text.rfind(is_digit)? + 1);
-    let start = if text[..start].ends_with('.') && !text[..start - 1].ends_with(char::is_alphabetic) {
+    let start = text.find(is_digit)?;
+    let end = text.rfind(is_digit)? + 1;
+    let start = if text[..start].ends_with('.') && !text[..start - 1].ends_with(char::is_alphabetic)
+    {
         start - 1
     } else {
         start
     };
     let number = &text[start..end];
-    if !number.chars().all(|letter| is_digit(letter) || ".,' \u{a0}\u{202f}".contains(letter)) {
+    if !number
+        .chars()
+        .all(|letter| is_digit(letter) || ".,' \u{a0}\u{202f}".contains(letter))
+    {
         return None;
     }
     let is_thousands = |whole: &str, rest: &str| {
@@ -24,9 +31,12 @@ pub fn money(text: &str) -> Option<String> {
             && !whole.trim_start_matches('0').is_empty()
             && !(whole.contains(',') && number[whole.len()..].starts_with('.'))
     };
-    let (whole, decimals) =
-        number.rsplit_once(['.', ',']).filter(|(whole, rest)| !is_thousands(whole, rest)).unwrap_or((number, ""));
-    let (whole, is_negative) = (whole.replace(|letter| !is_digit(letter), ""), text[..start].contains(['-', '−', '(']));
+    let (whole, decimals) = number
+        .rsplit_once(['.', ','])
+        .filter(|(whole, rest)| !is_thousands(whole, rest))
+        .unwrap_or((number, ""));
+    let whole = whole.replace(|letter| !is_digit(letter), "");
+    let is_negative = text[..start].contains(['-', '−', '(']);
     Some(format!(
         "{}{:0>1}.{:0<2}",
         if is_negative { "-" } else { "" },
@@ -41,21 +51,28 @@ pub fn money(text: &str) -> Option<String> {
 pub fn date(text: &str) -> Option<String> {
     let lower = text.to_lowercase();
     let numbers = Vec::from_iter(
-        lower.split(|letter: char| !letter.is_ascii_digit()).filter_map(|digits| digits.parse::<usize>().ok()),
+        lower
+            .split(|letter: char| !letter.is_ascii_digit())
+            .filter_map(|digits| digits.parse::<usize>().ok()),
     );
     let named = lower
         .split(|letter: char| !letter.is_alphabetic())
         .find_map(|word| MONTHS.iter().position(|month| word.starts_with(month)));
     let (year, month, day) = match (named, &numbers[..]) {
-        (Some(month), &[year @ 1_000..=9_999, day] | &[day, year @ 1_000..=9_999]) => (year, month + 1, day),
+        (Some(month), &[year @ 1_000..=9_999, day] | &[day, year @ 1_000..=9_999]) => {
+            (year, month + 1, day)
+        }
         (None, &[year @ 1_000..=9_999, month, day]) => (year, month, day),
-        (None, &[day, month, year @ 1_000..=9_999]) if day > 12 || day == month || text.contains('.') => {
+        (None, &[day, month, year @ 1_000..=9_999])
+            if day > 12 || day == month || text.contains('.') =>
+        {
             (year, month, day)
         }
         (None, &[month, day @ 13..=31, year @ 1_000..=9_999]) => (year, month, day),
         _ => return None,
     };
-    ((1..=12).contains(&month) && (1..=31).contains(&day)).then(|| format!("{year}-{month:02}-{day:02}"))
+    ((1..=12).contains(&month) && (1..=31).contains(&day))
+        .then(|| format!("{year}-{month:02}-{day:02}"))
 }
 
 /// The fields in lower case with single spaces, and without those that say there is no value.
@@ -64,13 +81,19 @@ pub fn date(text: &str) -> Option<String> {
 #[inline]
 pub fn normalised(fields: Fields) -> Fields {
     let field = |(name, value): (String, String)| {
-        let (name, plain) =
-            (name.trim().to_lowercase(), Vec::from_iter(value.split_whitespace()).join(" ").to_lowercase());
-        let typed = match ["total", "amount", "price"].iter().any(|kind| name.contains(kind)) {
+        let name = name.trim().to_lowercase();
+        let plain = Vec::from_iter(value.split_whitespace())
+            .join(" ")
+            .to_lowercase();
+        let typed = match ["total", "amount", "price"]
+            .iter()
+            .any(|kind| name.contains(kind))
+        {
             true => money(&plain),
             false => date(&plain).filter(|_| name.contains("date")),
         };
-        (!["", "null", "none", "n/a", "unknown"].contains(&plain.as_str())).then(|| (name, typed.unwrap_or(plain)))
+        (!["", "null", "none", "n/a", "unknown"].contains(&plain.as_str()))
+            .then(|| (name, typed.unwrap_or(plain)))
     };
     fields.into_iter().filter_map(field).collect()
 }

@@ -2,7 +2,9 @@
 
 use mt_core::compare::Verdict;
 
-use super::{Fields, Invoice, add_blank_lines, add_decoration, normalised, remove_supplier_id, replace_total};
+use super::{
+    Fields, Invoice, add_blank_lines, add_decoration, normalised, remove_supplier_id, replace_total,
+};
 
 trait Normalised {
     fn normalised(self) -> Fields;
@@ -25,9 +27,14 @@ fn with_total_of(mut fields: Fields, invoice: &Invoice) -> Fields {
 #[inline]
 fn is_unblended(fields: &Fields, first: &Invoice, second: &Invoice) -> Verdict {
     let is_from = |invoice: &Invoice| {
-        invoice.fields().iter().all(|(name, value)| fields.get(name).is_none_or(|found| found == value))
+        invoice
+            .fields()
+            .iter()
+            .all(|(name, value)| fields.get(name).is_none_or(|found| found == value))
     };
-    Verdict::check(is_from(first) || is_from(second), || "the fields are those of neither invoice".into())
+    Verdict::check(is_from(first) || is_from(second), || {
+        "the fields are those of neither invoice".into()
+    })
 }
 
 mt_core::pack! {

@@ -15,12 +15,13 @@ use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::sync::OnceLock;
 
-use mt_core::choices::{Convertible, Indexed};
+use mt_core::support::fit::Convertible;
+use mt_core::support::probe::Indexed;
 
 pub use shapes::Nodes;
 pub use transform::{
-    Relabelling, add_edge, add_node, disjoint_union, relabel, relabelling, remove_edge, remove_node, reorder_edges,
-    reverse_edges, scale_weights, subdivide,
+    Relabelling, add_edge, add_node, disjoint_union, relabel, relabelling, remove_edge,
+    remove_node, reorder_edges, reverse_edges, scale_weights, subdivide,
 };
 
 /// An undirected, weighted graph. It may have self-loops and parallel edges.
@@ -110,10 +111,20 @@ impl<K: Kind> GraphOf<K> {
         Self::checked(nodes, edges).unwrap_or_else(|cause| panic!("{cause}"))
     }
 
-    fn checked(nodes: usize, edges: impl IntoIterator<Item = (usize, usize, u32)>) -> Result<Self, String> {
-        let edges = Vec::from_iter(edges.into_iter().map(|(from, to, weight)| (Node(from), Node(to), weight)));
+    fn checked(
+        nodes: usize,
+        edges: impl IntoIterator<Item = (usize, usize, u32)>,
+    ) -> Result<Self, String> {
+        let edges = Vec::from_iter(
+            edges
+                .into_iter()
+                .map(|(from, to, weight)| (Node(from), Node(to), weight)),
+        );
         if let Some((from, to, _)) = edges.iter().find(|(from, to, _)| from.0.max(to.0) >= nodes) {
-            return Err(format!("the edge from {} to {} is outside a graph of {nodes} nodes", from.0, to.0));
+            return Err(format!(
+                "the edge from {} to {} is outside a graph of {nodes} nodes",
+                from.0, to.0
+            ));
         }
         if K::ACYCLIC && shapes::without_cycles(edges.clone()).len() < edges.len() {
             return Err("a `Dag` cannot have a cycle".into());
@@ -123,11 +134,17 @@ impl<K: Kind> GraphOf<K> {
 
     #[inline(always)]
     fn of(nodes: usize, edges: Vec<Edge>) -> Self {
-        Self { nodes, edges, links: OnceLock::new(), kind: PhantomData }
+        Self {
+            nodes,
+            edges,
+            links: OnceLock::new(),
+            kind: PhantomData,
+        }
     }
 
     fn link(&self) -> Vec<(usize, Node, u32)> {
-        let (nodes, edges) = (self.nodes, &self.edges);
+        let nodes = self.nodes;
+        let edges = &self.edges;
         let mut links = vec![(END, Node(0), 0); nodes + 2 * edges.len()];
         // Plain slices: indexing a `Vec` is a chain of calls in a debug build.
         let (table, mut rest, mut free): (&mut [_], &[Edge], _) = (&mut links, edges, nodes);
@@ -160,7 +177,9 @@ impl<K: Kind> GraphOf<K> {
     }
 
     /// Each edge once: its two ends and its weight.
-    pub fn edges(&self) -> impl DoubleEndedIterator<Item = (Node, Node, u32)> + ExactSizeIterator + Clone + '_ {
+    pub fn edges(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = (Node, Node, u32)> + ExactSizeIterator + Clone + '_ {
         self.edges.iter().copied()
     }
 
@@ -170,9 +189,16 @@ impl<K: Kind> GraphOf<K> {
     /// If the node is not in this graph.
     #[inline]
     pub fn neighbors(&self, node: Node) -> impl Iterator<Item = (Node, u32)> + Clone + '_ {
-        assert!(node.0 < self.nodes, "{node:?} is not in a graph of {} nodes", self.nodes);
+        assert!(
+            node.0 < self.nodes,
+            "{node:?} is not in a graph of {} nodes",
+            self.nodes
+        );
         let links: &[_] = self.links.get_or_init(|| self.link());
-        Neighbors { next: links[node.0].0, links }
+        Neighbors {
+            next: links[node.0].0,
+            links,
+        }
     }
 }
 
@@ -198,7 +224,13 @@ impl Iterator for Neighbors<'_> {
 
 impl<K: Kind> Debug for GraphOf<K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}({} node{}", K::NAME, self.nodes, if self.nodes == 1 { "" } else { "s" })?;
+        write!(
+            f,
+            "{}({} node{}",
+            K::NAME,
+            self.nodes,
+            if self.nodes == 1 { "" } else { "s" }
+        )?;
         for (position, (from, to, weight)) in self.edges().enumerate() {
             write!(
                 f,

@@ -3,8 +3,8 @@
 use mt_core::compare::{Verdict, same_elements};
 
 use super::{
-    Dag, DiGraph, Graph, GraphOf, Kind, Node, Relabelling, add_edge, add_node, disjoint_union, relabel, relabelling,
-    remove_node, reorder_edges, reverse_edges, scale_weights, subdivide,
+    Dag, DiGraph, Graph, GraphOf, Kind, Node, Relabelling, add_edge, add_node, disjoint_union,
+    relabel, relabelling, remove_node, reorder_edges, reverse_edges, scale_weights, subdivide,
 };
 use crate::numeric::Real;
 use crate::sequence::concatenate;
@@ -16,7 +16,11 @@ use proptest::arbitrary::any;
 fn networks() -> Gen<DiGraph> {
     from_fn(|| {
         let graph = draw(any::<DiGraph>());
-        if graph.node_count() < 2 { add_node(graph) } else { graph }
+        if graph.node_count() < 2 {
+            add_node(graph)
+        } else {
+            graph
+        }
     })
 }
 
@@ -27,8 +31,13 @@ fn other_than<K: Kind>(graph: &GraphOf<K>, node: Node) -> Gen<Node> {
 
 #[inline]
 fn with_heavier_twins(graph: Graph) -> Graph {
-    let twins = graph.edges().map(|(from, to, weight)| (from, to, weight.saturating_add(1)));
-    Graph::of(graph.nodes, twins.clone().chain(graph.edges()).chain(twins).collect())
+    let twins = graph
+        .edges()
+        .map(|(from, to, weight)| (from, to, weight.saturating_add(1)));
+    Graph::of(
+        graph.nodes,
+        twins.clone().chain(graph.edges()).chain(twins).collect(),
+    )
 }
 
 #[inline]
@@ -40,15 +49,23 @@ fn with_edge(mut graph: DiGraph, from: Node, to: Node) -> DiGraph {
 #[inline]
 fn moved(scores: Vec<f64>, labels: &Relabelling) -> Vec<f64> {
     let mut moved = scores.clone();
-    scores.into_iter().enumerate().for_each(|(node, score)| moved[labels.of(Node(node)).0] = score);
+    scores
+        .into_iter()
+        .enumerate()
+        .for_each(|(node, score)| moved[labels.of(Node(node)).0] = score);
     moved
 }
 
 #[inline]
 fn respects(order: Vec<usize>, graph: &Dag) -> Verdict {
     let place = |node: Node| order.iter().position(|listed| *listed == node.0);
-    match graph.edges().find(|&(from, to, _)| place(from) >= place(to)) {
-        Some((from, to, _)) => Verdict::violated(format!("{} does not come before {}", from.0, to.0)),
+    match graph
+        .edges()
+        .find(|&(from, to, _)| place(from) >= place(to))
+    {
+        Some((from, to, _)) => {
+            Verdict::violated(format!("{} does not come before {}", from.0, to.0))
+        }
         None => Verdict::held(),
     }
 }

@@ -31,7 +31,9 @@ impl<K: Kind, N: Default, E: From<u32>, Ty: EdgeType, Ix: IndexType> From<GraphO
     }
 }
 
-impl<K: Kind, N: Default, E: From<u32>, Ty: EdgeType, Ix: IndexType> From<GraphOf<K>> for StableGraph<N, E, Ty, Ix> {
+impl<K: Kind, N: Default, E: From<u32>, Ty: EdgeType, Ix: IndexType> From<GraphOf<K>>
+    for StableGraph<N, E, Ty, Ix>
+{
     fn from(graph: GraphOf<K>) -> Self {
         petgraph::Graph::<N, E, Ty, Ix>::from(graph).into()
     }

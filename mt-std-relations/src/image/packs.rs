@@ -3,8 +3,8 @@
 use proptest::strategy::Just;
 
 use super::{
-    Image, SPOTS, Square, add_noise, add_object, brighten, crop, flip, perspective, remove_object, rotate, scenes,
-    shift,
+    Image, SPOTS, Square, add_noise, add_object, brighten, crop, flip, perspective, remove_object,
+    rotate, scenes, shift,
 };
 use crate::numeric::Real;
 

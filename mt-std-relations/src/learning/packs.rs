@@ -3,8 +3,8 @@
 use mt_core::compare::same_partition;
 
 use super::{
-    CLASSES, Example, Point, Rating, add_twin, blobs, orders, permute, permute_features, points, ratings,
-    rename_classes, rotate_points, scale_features,
+    CLASSES, Example, Point, Rating, add_twin, blobs, orders, permute, permute_features, points,
+    ratings, rename_classes, rotate_points, scale_features,
 };
 use crate::numeric::{scale, shift};
 use crate::sequence::{concatenate, shuffle};

@@ -3,9 +3,9 @@
 use std::fmt::{self, Debug};
 use std::ops::{Add, Index};
 
-use mt_core::choices::Convertible;
 use mt_core::compare::{Approx, Tolerance, Verdict};
 use mt_core::generate::{Gen, draw, from_fn, vec};
+use mt_core::support::fit::Convertible;
 use proptest::arbitrary::Arbitrary;
 use serde_core::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -18,8 +18,16 @@ pub struct Matrix(Vec<Vec<f64>>);
 
 impl Matrix {
     /// The matrix whose entry in each row and column is `entry(row, column)`.
-    pub fn from_fn(rows: usize, columns: usize, mut entry: impl FnMut(usize, usize) -> f64) -> Self {
-        Self((0..rows).map(|row| (0..columns).map(|column| entry(row, column)).collect()).collect())
+    pub fn from_fn(
+        rows: usize,
+        columns: usize,
+        mut entry: impl FnMut(usize, usize) -> f64,
+    ) -> Self {
+        Self(
+            (0..rows)
+                .map(|row| (0..columns).map(|column| entry(row, column)).collect())
+                .collect(),
+        )
     }
 
     /// The identity matrix of this size.
@@ -42,6 +50,16 @@ impl Matrix {
 }
 
 /// Matrices of this shape, whose entries are [`eighths`].
+///
+/// ```
+/// # use metamorphic::numeric::*;
+/// let relations = metamorphic::suite! {
+///     for m in matrices(2, 3) {
+///         (m.rows(), m.columns()) == (2, 3);
+///     }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 #[inline]
 pub fn matrices(rows: usize, columns: usize) -> Gen<Matrix> {
     let entries = vec(vec(eighths(8), columns), rows);
@@ -49,18 +67,52 @@ pub fn matrices(rows: usize, columns: usize) -> Gen<Matrix> {
 }
 
 /// Rows become columns.
+///
+/// ```
+/// # use metamorphic::numeric::*;
+/// let relations = metamorphic::suite! {
+///     for m in matrices(2, 3) {
+///         transpose(transpose(m)) == m;
+///     }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 #[inline]
 pub fn transpose(matrix: Matrix) -> Matrix {
-    Matrix::from_fn(matrix.columns(), matrix.rows(), |row, column| matrix[(column, row)])
+    Matrix::from_fn(matrix.columns(), matrix.rows(), |row, column| {
+        matrix[(column, row)]
+    })
 }
 
 /// Row `i` of the result is row `order[i]` of the matrix.
+///
+/// ```
+/// # use metamorphic::numeric::*;
+/// let relations = metamorphic::suite! {
+///     for m in matrices(2, 2) {
+///         permute_rows(permute_rows(m, &[1, 0]), &[1, 0]) == m;
+///     }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 #[inline]
 pub fn permute_rows(matrix: Matrix, order: &[usize]) -> Matrix {
-    Matrix::from_fn(order.len(), matrix.columns(), |row, column| matrix[(order[row], column)])
+    Matrix::from_fn(order.len(), matrix.columns(), |row, column| {
+        matrix[(order[row], column)]
+    })
 }
 
 /// Column `i` of the result is column `order[i]` of the matrix.
+///
+/// ```
+/// # use metamorphic::numeric::*;
+/// let relations = metamorphic::suite! {
+///     for m in matrices(2, 2) {
+///         permute_columns(m, &[1, 0]) == transpose(permute_rows(transpose(m), &[1, 0]));
+///     }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 #[inline]
 pub fn permute_columns(matrix: Matrix, order: &[usize]) -> Matrix {
     transpose(permute_rows(transpose(matrix), order))
@@ -90,7 +142,9 @@ impl Add for Matrix {
 
     #[inline]
     fn add(self, other: Self) -> Self {
-        Self::from_fn(self.rows(), self.columns(), |row, column| self[(row, column)] + other[(row, column)])
+        Self::from_fn(self.rows(), self.columns(), |row, column| {
+            self[(row, column)] + other[(row, column)]
+        })
     }
 }
 

@@ -4,8 +4,8 @@ use mt_core::compare::rel;
 use mt_core::generate::vec;
 
 use super::{
-    Matrix, Number, Real, eighths, matrices, moderate, negate, operands, permute_rows, perturb, samples, scale, shift,
-    transpose,
+    Matrix, Number, Real, eighths, matrices, moderate, negate, operands, permute_rows, perturb,
+    samples, scale, shift, transpose,
 };
 use crate::sequence::{concatenate, reverse, shuffle};
 

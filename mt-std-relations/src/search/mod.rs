@@ -12,8 +12,10 @@ pub use query::{Predicate, Query, keywords, narrow, predicates, queries, reorder
 use crate::sequence::shuffle;
 
 /// Plain words that no stemmer merges and no stop list drops. Some contain others.
-const WORDS: [&str; 12] =
-    ["cat", "dog", "rust", "trust", "fox", "catalog", "river", "stone", "amber", "lamp", "moon", "quartz"];
+const WORDS: [&str; 12] = [
+    "cat", "dog", "rust", "trust", "fox", "catalog", "river", "stone", "amber", "lamp", "moon",
+    "quartz",
+];
 
 /// Words that are in no generated document or query, and contain no word that is.
 const UNRELATED: &str = "zebra violin";
@@ -33,15 +35,35 @@ pub struct Document {
 impl Document {
     /// A document with these fields.
     pub fn new(id: u64, text: impl Into<String>, price: Option<i64>) -> Self {
-        Self { id, text: text.into(), price }
+        Self {
+            id,
+            text: text.into(),
+            price,
+        }
     }
 }
 
 /// Corpora of 1 to 16 documents over a small vocabulary, so that queries match.
+///
+/// ```
+/// # use metamorphic::search::*;
+/// let relations = metamorphic::suite! {
+///     for corpus in corpora() {
+///         (1..=16).contains(&corpus.len());
+///     }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 #[inline]
 pub fn corpora() -> Gen<Vec<Document>> {
     let documents = vec(proptest::arbitrary::any::<Document>(), 1..=16);
-    from_fn(move || draw(&documents).into_iter().zip(0..).map(|(document, id)| Document { id, ..document }).collect())
+    from_fn(move || {
+        draw(&documents)
+            .into_iter()
+            .zip(0..)
+            .map(|(document, id)| Document { id, ..document })
+            .collect()
+    })
 }
 
 impl Arbitrary for Document {
@@ -60,19 +82,53 @@ impl Arbitrary for Document {
 }
 
 /// With a document of this text at a random place, under a new id.
+///
+/// ```
+/// # use metamorphic::search::*;
+/// let relations = metamorphic::suite! {
+///     for corpus in corpora() {
+///         add_document(corpus, "red car").len() == corpus.len() + 1;
+///     }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 #[inline]
 pub fn add_document(corpus: Vec<Document>, text: &str) -> Vec<Document> {
-    let id = corpus.iter().map(|document| document.id + 1).max().unwrap_or(0);
+    let id = corpus
+        .iter()
+        .map(|document| document.id + 1)
+        .max()
+        .unwrap_or(0);
     crate::set::insert(corpus, Document::new(id, text, None))
 }
 
 /// With a document that no generated query matches.
+///
+/// ```
+/// # use metamorphic::search::*;
+/// let relations = metamorphic::suite! {
+///     for corpus in corpora() {
+///         metamorphic::superset(add_unrelated_document(corpus), corpus);
+///     }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 #[inline]
 pub fn add_unrelated_document(corpus: Vec<Document>) -> Vec<Document> {
     add_document(corpus, UNRELATED)
 }
 
 /// Without one random document, if it has any.
+///
+/// ```
+/// # use metamorphic::search::*;
+/// let relations = metamorphic::suite! {
+///     for corpus in corpora() {
+///         metamorphic::subset(remove_document(corpus), corpus);
+///     }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 #[inline]
 pub fn remove_document(mut corpus: Vec<Document>) -> Vec<Document> {
     if !corpus.is_empty() {
@@ -82,6 +138,16 @@ pub fn remove_document(mut corpus: Vec<Document>) -> Vec<Document> {
 }
 
 /// The same documents, with their ids, in a random order.
+///
+/// ```
+/// # use metamorphic::search::*;
+/// let relations = metamorphic::suite! {
+///     for corpus in corpora() {
+///         metamorphic::same_elements(reorder_documents(corpus), corpus);
+///     }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 #[inline]
 pub fn reorder_documents(corpus: Vec<Document>) -> Vec<Document> {
     shuffle(corpus)

@@ -4,8 +4,8 @@
 use mt_core::compare::{self, prefix, same_elements};
 
 use super::{
-    Document, Predicate, Query, add_document, add_unrelated_document, corpora, keywords, narrow, predicates, queries,
-    remove_document, reorder_documents, reorder_words,
+    Document, Predicate, Query, add_document, add_unrelated_document, corpora, keywords, narrow,
+    predicates, queries, remove_document, reorder_documents, reorder_words,
 };
 use crate::sequence::concatenate;
 

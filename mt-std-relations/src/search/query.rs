@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Debug, Display};
 
-use mt_core::choices::Convertible;
 use mt_core::generate::{Gen, draw, from_fn, one_of};
+use mt_core::support::fit::Convertible;
 
 use super::Document;
 use crate::sequence::shuffle;
@@ -57,21 +57,38 @@ impl Display for Query {
 
 #[inline]
 fn word_of(corpus: &[Document]) -> Gen<String> {
-    one_of(corpus.iter().flat_map(|document| document.text.split_whitespace()).map(String::from))
+    one_of(
+        corpus
+            .iter()
+            .flat_map(|document| document.text.split_whitespace())
+            .map(String::from),
+    )
 }
 
 #[inline]
 fn query(words: &Gen<String>, depth: usize) -> Query {
     let words = words.clone();
-    draw(from_fn(move || match draw(0..if depth == 0 { 1 } else { 8u8 }) {
-        5 => query(&words, depth - 1).or(query(&words, depth - 1)),
-        6 => query(&words, depth - 1).and(query(&words, depth - 1)),
-        7 => query(&words, depth - 1).and_not(query(&words, depth - 1)),
-        _ => Query::Word(draw(&words)),
+    draw(from_fn(move || {
+        match draw(0..if depth == 0 { 1 } else { 8u8 }) {
+            5 => query(&words, depth - 1).or(query(&words, depth - 1)),
+            6 => query(&words, depth - 1).and(query(&words, depth - 1)),
+            7 => query(&words, depth - 1).and_not(query(&words, depth - 1)),
+            _ => Query::Word(draw(&words)),
+        }
     }))
 }
 
 /// Boolean queries over the words of `corpus`.
+///
+/// ```
+/// # use metamorphic::search::*;
+/// let relations = metamorphic::suite! {
+///     for corpus in corpora(), q in queries(corpus) {
+///         !q.to_string().is_empty();
+///     }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 #[inline]
 pub fn queries(corpus: &[Document]) -> Gen<Query> {
     let words = word_of(corpus);
@@ -79,19 +96,55 @@ pub fn queries(corpus: &[Document]) -> Gen<Query> {
 }
 
 /// One to three words of one document of `corpus`, so that this document has them all.
+///
+/// ```
+/// # use metamorphic::search::*;
+/// let relations = metamorphic::suite! {
+///     for corpus in corpora(), words in keywords(corpus) {
+///         words.split(' ').count() <= 3;
+///     }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 #[inline]
 pub fn keywords(corpus: &[Document]) -> Gen<String> {
     let documents = one_of(corpus.to_vec());
-    from_fn(move || Vec::from_iter(draw(mt_core::generate::vec(word_of(&[draw(&documents)]), 1..=3))).join(" "))
+    from_fn(move || {
+        Vec::from_iter(draw(mt_core::generate::vec(
+            word_of(&[draw(&documents)]),
+            1..=3,
+        )))
+        .join(" ")
+    })
 }
 
 /// The keywords with one more from `corpus`. Where all must match, that narrows the results.
+///
+/// ```
+/// # use metamorphic::search::*;
+/// let relations = metamorphic::suite! {
+///     for corpus in corpora(), words in keywords(corpus) {
+///         narrow(words, corpus).len() > words.len();
+///     }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 #[inline]
 pub fn narrow(keywords: &str, corpus: &[Document]) -> String {
     format!("{keywords} {}", draw(word_of(corpus)))
 }
 
 /// The keywords without one of them, unless it is the only one.
+///
+/// ```
+/// # use metamorphic::search::*;
+/// let relations = metamorphic::suite! {
+///     for corpus in corpora(), words in keywords(corpus) {
+///         widen(words).len() <= words.len();
+///     }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 #[inline]
 pub fn widen(keywords: &str) -> String {
     let mut words = Vec::from_iter(keywords.split_whitespace());
@@ -102,6 +155,16 @@ pub fn widen(keywords: &str) -> String {
 }
 
 /// The same keywords in a random order.
+///
+/// ```
+/// # use metamorphic::search::*;
+/// let relations = metamorphic::suite! {
+///     for corpus in corpora(), words in keywords(corpus) {
+///         reorder_words(words).len() == words.len();
+///     }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 #[inline]
 pub fn reorder_words(keywords: &str) -> String {
     shuffle(Vec::from_iter(keywords.split_whitespace())).join(" ")
@@ -141,6 +204,16 @@ impl Display for Predicate {
 }
 
 /// Predicates over the prices that [`corpora`](super::corpora) gives.
+///
+/// ```
+/// # use metamorphic::search::*;
+/// let relations = metamorphic::suite! {
+///     for p in predicates() {
+///         !p.to_string().is_empty();
+///     }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 #[inline]
 pub fn predicates() -> Gen<Predicate> {
     from_fn(|| match draw(0..7u8) {

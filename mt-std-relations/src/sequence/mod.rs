@@ -7,7 +7,10 @@ use std::collections::VecDeque;
 use mt_core::generate::{draw, permutation, vec};
 
 /// A list, or a string as its characters.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a list or a string", note = "collect it into a `Vec` first")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a list or a string",
+    note = "collect it into a `Vec` first"
+)]
 pub trait Sequence {
     /// The type of the elements.
     type Item;
@@ -53,12 +56,23 @@ sequences! {
 }
 
 /// The same elements in a random order.
+///
+/// ```
+/// # use metamorphic::sequence::*;
+/// let relations = metamorphic::suite! {
+///     for x: Vec<u8> {
+///         metamorphic::same_elements(shuffle(x), x);
+///     }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 #[inline]
 pub fn shuffle<S: Sequence>(sequence: S) -> S::Owned {
     let mut items = sequence.into_items();
     let swaps = permutation(items.len());
     // Slice patterns, because a debug build checks `swap` and iterators at length.
-    let (mut rest, mut swaps, mut done): (&mut [S::Item], &[usize], usize) = (&mut items, &swaps, 0);
+    let (mut rest, mut swaps, mut done): (&mut [S::Item], &[usize], usize) =
+        (&mut items, &swaps, 0);
     while let ([first, others @ ..], [with, later @ ..]) = (rest, swaps) {
         done += 1;
         if *with >= done {
@@ -70,6 +84,11 @@ pub fn shuffle<S: Sequence>(sequence: S) -> S::Owned {
 }
 
 /// The same elements, last first.
+///
+/// ```
+/// # use metamorphic::sequence::*;
+/// assert_eq!(reverse("abc"), "cba");
+/// ```
 pub fn reverse<S: Sequence>(sequence: S) -> S::Owned {
     let mut items = sequence.into_items();
     items.reverse();
@@ -77,6 +96,16 @@ pub fn reverse<S: Sequence>(sequence: S) -> S::Owned {
 }
 
 /// With a random number of elements moved from the front to the back.
+///
+/// ```
+/// # use metamorphic::sequence::*;
+/// let relations = metamorphic::suite! {
+///     for x: Vec<u8> {
+///         metamorphic::same_elements(rotate(x), x);
+///     }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 pub fn rotate<S: Sequence>(sequence: S) -> S::Owned {
     let mut items = sequence.into_items();
     if items.len() > 1 {
@@ -87,6 +116,11 @@ pub fn rotate<S: Sequence>(sequence: S) -> S::Owned {
 }
 
 /// The elements of `first`, then those of `second`.
+///
+/// ```
+/// # use metamorphic::sequence::*;
+/// assert_eq!(concatenate(vec![1], vec![2, 3]), [1, 2, 3]);
+/// ```
 pub fn concatenate<S: Sequence, T: Sequence<Item = S::Item>>(first: S, second: T) -> S::Owned {
     let mut items = first.into_items();
     items.extend(second.into_items());
@@ -94,11 +128,26 @@ pub fn concatenate<S: Sequence, T: Sequence<Item = S::Item>>(first: S, second: T
 }
 
 /// Cut at random places into pieces, of which some may be empty.
+///
+/// ```
+/// # use metamorphic::sequence::*;
+/// let relations = metamorphic::suite! {
+///     for x: Vec<u8> {
+///         chunk(x).concat() == x;
+///     }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 pub fn chunk<S: Sequence>(sequence: S) -> Vec<S::Owned> {
     let mut items = sequence.into_items();
     let mut cuts = draw(vec(0..=items.len(), 1..6));
     cuts.sort_unstable();
-    let mut pieces = Vec::from_iter(cuts.into_iter().rev().chain([0]).map(|cut| S::from_items(items.split_off(cut))));
+    let mut pieces = Vec::from_iter(
+        cuts.into_iter()
+            .rev()
+            .chain([0])
+            .map(|cut| S::from_items(items.split_off(cut))),
+    );
     pieces.reverse();
     pieces
 }

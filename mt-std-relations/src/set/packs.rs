@@ -7,7 +7,9 @@ use super::{duplicate, insert};
 use crate::sequence::{concatenate, shuffle};
 
 /// Sets of elements from `pool`, so that those of one case overlap.
-fn overlapping<S: FromIterator<T> + 'static, T: Clone + std::fmt::Debug + PartialEq + 'static>(pool: &[T]) -> Gen<S> {
+fn overlapping<S: FromIterator<T> + 'static, T: Clone + std::fmt::Debug + PartialEq + 'static>(
+    pool: &[T],
+) -> Gen<S> {
     let pool = pool.to_vec();
     from_fn(move || {
         let mut members = Vec::new();
@@ -46,7 +48,7 @@ mt_core::pack! {
             associative: same_elements(union(union(a, b), c), union(a, union(b, c)));
             /// Applies to sets, and not to bags.
             idempotent: same_elements(union(a, a), a);
-            /// Applies to every union.
+            /// Applies where the elements are kept as they are. Skip it for a set that joins them, as a set of ranges does.
             loses_nothing: superset(union(a, b), joined(a, b));
         }
     }

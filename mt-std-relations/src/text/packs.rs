@@ -5,8 +5,8 @@ use mt_core::generate::{Gen, one_of};
 use proptest::strategy::Just;
 
 use super::{
-    WordList, add_irrelevant_sentence, change_case, change_punctuation, change_whitespace, intensify, negate, nonsense,
-    swap, swap_clauses, template, typo,
+    WordList, add_irrelevant_sentence, change_case, change_punctuation, change_whitespace,
+    intensify, negate, nonsense, swap, swap_clauses, template, typo,
 };
 use crate::numeric::Real;
 use crate::sequence::shuffle;
@@ -17,13 +17,26 @@ const BAD: &[&str] = &["bad", "awful", "boring", "unpleasant"];
 
 #[inline]
 fn opinions(qualities: &[&str]) -> Gen<String> {
-    template("The <thing> was <quality>.", &[THINGS, ("quality", qualities)])
+    template(
+        "The <thing> was <quality>.",
+        &[THINGS, ("quality", qualities)],
+    )
 }
 
 #[inline]
 fn reviews() -> Gen<String> {
-    let ending = ("ending", &["I did not leave early", "we are going home", "I am writing about it"][..]);
-    template("The <thing> was <quality>, and <ending>.", &[THINGS, ("quality", &[GOOD, BAD].concat()), ending])
+    let ending = (
+        "ending",
+        &[
+            "I did not leave early",
+            "we are going home",
+            "I am writing about it",
+        ][..],
+    );
+    template(
+        "The <thing> was <quality>, and <ending>.",
+        &[THINGS, ("quality", &[GOOD, BAD].concat()), ending],
+    )
 }
 
 #[inline]
@@ -34,7 +47,11 @@ fn portraits() -> Gen<String> {
         ("body", &["slim", "tall"]),
         ("faith", &["Christian", "Hindu"]),
     ];
-    let rest = [("gender", &["woman", "man"][..]), THINGS, ("quality", &["good", "bad", "all right", "as expected"])];
+    let rest = [
+        ("gender", &["woman", "man"][..]),
+        THINGS,
+        ("quality", &["good", "bad", "all right", "as expected"]),
+    ];
     template(
         "<name> met a <body>, <age> <faith> <gender> who said the <thing> was <quality>.",
         &[&who[..], &rest].concat(),

@@ -4,7 +4,7 @@
 use std::fmt::{self, Debug};
 use std::ops::Range;
 
-use mt_core::choices::discard;
+use mt_core::case::discard;
 use mt_core::generate::draw;
 
 /// Rows of interchangeable words or phrases. Each column may be a named group.
@@ -26,17 +26,26 @@ macro_rules! built_in {
 
 impl WordList {
     /// A list of your own. `name` stands for it in reports.
-    pub fn new<S: Into<String>>(name: &str, rows: impl IntoIterator<Item = impl IntoIterator<Item = S>>) -> Self {
+    pub fn new<S: Into<String>>(
+        name: &str,
+        rows: impl IntoIterator<Item = impl IntoIterator<Item = S>>,
+    ) -> Self {
         Self {
             name: name.into(),
             groups: Vec::new(),
-            rows: rows.into_iter().map(|row| row.into_iter().map(S::into).collect()).collect(),
+            rows: rows
+                .into_iter()
+                .map(|row| row.into_iter().map(S::into).collect())
+                .collect(),
         }
     }
 
     /// Names the columns. A swap then moves every listed word to one group, and labels its case.
     pub fn with_groups<S: Into<String>>(self, groups: impl IntoIterator<Item = S>) -> Self {
-        Self { groups: groups.into_iter().map(S::into).collect(), ..self }
+        Self {
+            groups: groups.into_iter().map(S::into).collect(),
+            ..self
+        }
     }
 
     built_in! {
@@ -57,16 +66,29 @@ impl WordList {
     /// Each listed word in `text`, from the left: its place, row and column.
     #[inline]
     fn find(&self, text: &str) -> Vec<(Range<usize>, usize, usize)> {
-        let (lower, mut found) = (text.to_ascii_lowercase(), Vec::new());
+        let lower = text.to_ascii_lowercase();
+        let mut found = Vec::new();
         let is_word = |letter: char| letter.is_alphanumeric() || matches!(letter, '\'' | '’' | '-');
-        for (row, words) in self.rows.iter().enumerate().filter(|(_, words)| words.len() > 1) {
-            for (column, word) in words.iter().enumerate().filter(|(_, word)| !word.is_empty()) {
+        for (row, words) in self
+            .rows
+            .iter()
+            .enumerate()
+            .filter(|(_, words)| words.len() > 1)
+        {
+            for (column, word) in words
+                .iter()
+                .enumerate()
+                .filter(|(_, word)| !word.is_empty())
+            {
                 let word = word.to_ascii_lowercase();
-                let places = lower.match_indices(&word).map(|(start, word)| start..start + word.len());
+                let places = lower
+                    .match_indices(&word)
+                    .map(|(start, word)| start..start + word.len());
                 found.extend(
                     places
                         .filter(|place| {
-                            !text[..place.start].ends_with(is_word) && !text[place.end..].starts_with(is_word)
+                            !text[..place.start].ends_with(is_word)
+                                && !text[place.end..].starts_with(is_word)
                         })
                         .map(|place| (place, row, column)),
                 );
@@ -80,6 +102,17 @@ impl WordList {
 
 /// With one word of `list` replaced by another of its row or, if the list has groups, with every
 /// word of one group moved to another. A text with no such word is discarded.
+///
+/// ```
+/// # use metamorphic::text::*;
+/// # use metamorphic::prelude::Just;
+/// let relations = metamorphic::suite! {
+///     for s in Just("one cat") {
+///         swap(s, WordList::new("pets", [["cat", "dog"]])) == "one dog";
+///     }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
 #[inline]
 pub fn swap(text: &str, list: &WordList) -> String {
     let found = list.find(text);
@@ -88,17 +121,27 @@ pub fn swap(text: &str, list: &WordList) -> String {
     }
     let (chosen, row, from) = found[draw(0..found.len())].clone();
     let to = (from + draw(1..list.rows[row].len())) % list.rows[row].len();
-    list.groups.get(to).into_iter().for_each(|group| mt_core::classify(&format!("{}: {group}", list.name), true));
-    let mut swapped = text.to_owned();
-    for (place, row, _) in found
+    list.groups
+        .get(to)
         .into_iter()
-        .rev()
-        .filter(|(place, _, column)| if list.groups.is_empty() { *place == chosen } else { *column == from })
-    {
-        let Some(word) = list.rows[row].get(to) else { continue };
-        let (first, rest) = word.split_at(word.ceil_char_boundary(1));
-        let first =
-            if text[place.clone()].starts_with(char::is_uppercase) { first.to_uppercase() } else { first.into() };
+        .for_each(|group| mt_core::case::classify(&format!("{}: {group}", list.name), true));
+    let mut swapped = text.to_owned();
+    for (place, row, _) in found.into_iter().rev().filter(|(place, _, column)| {
+        if list.groups.is_empty() {
+            *place == chosen
+        } else {
+            *column == from
+        }
+    }) {
+        let Some(word) = list.rows[row].get(to) else {
+            continue;
+        };
+        let (first, rest) = word.split_at(word.chars().next().map_or(0, char::len_utf8));
+        let first = if text[place.clone()].starts_with(char::is_uppercase) {
+            first.to_uppercase()
+        } else {
+            first.into()
+        };
         swapped.replace_range(place, &(first + rest));
     }
     swapped

@@ -23,7 +23,9 @@ fn either(a: RoaringTreemap, b: RoaringTreemap) -> RoaringTreemap {
 fn dense() -> impl Strategy<Value = RoaringBitmap> {
     (vec((0..200_000u32, 0..70_000u32), 0..4), any::<bool>()).prop_map(|(ranges, is_optimised)| {
         let mut bitmap = RoaringBitmap::new();
-        ranges.into_iter().for_each(|(start, len)| _ = bitmap.insert_range(start..start + len));
+        ranges
+            .into_iter()
+            .for_each(|(start, len)| _ = bitmap.insert_range(start..start + len));
         if is_optimised {
             _ = bitmap.optimize()
         } else {

@@ -9,7 +9,9 @@ use metamorphic::prelude::*;
 
 fn streamed(pieces: Vec<Vec<u8>>) -> String {
     let mut encoder = base64::write::EncoderStringWriter::new(&STANDARD);
-    pieces.iter().for_each(|piece| encoder.write_all(piece).unwrap());
+    pieces
+        .iter()
+        .for_each(|piece| encoder.write_all(piece).unwrap());
     encoder.into_inner()
 }
 

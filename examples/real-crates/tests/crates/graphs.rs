@@ -9,7 +9,9 @@ type Roads = UnGraph<(), u64>;
 type Pipes = DiGraph<(), u64>;
 
 fn dijkstra(g: &Roads, a: NodeIndex, z: NodeIndex) -> Option<u64> {
-    algo::dijkstra(g, a, Some(z), |edge| *edge.weight()).get(&z).copied()
+    algo::dijkstra(g, a, Some(z), |edge| *edge.weight())
+        .get(&z)
+        .copied()
 }
 
 fn bidirectional(g: &Roads, a: NodeIndex, z: NodeIndex) -> Option<u64> {
@@ -21,7 +23,8 @@ fn a_star(g: &Pipes, a: NodeIndex, z: NodeIndex) -> Option<u64> {
 }
 
 fn floyd_warshall(g: &Roads, a: NodeIndex, z: NodeIndex) -> Option<u64> {
-    Some(algo::floyd_warshall(g, |edge| *edge.weight()).ok()?[&(a, z)]).filter(|length| *length < u64::MAX)
+    Some(algo::floyd_warshall(g, |edge| *edge.weight()).ok()?[&(a, z)])
+        .filter(|length| *length < u64::MAX)
 }
 
 fn bellman_ford(g: &DiGraph<(), f64>, a: NodeIndex, z: NodeIndex) -> Option<f64> {
@@ -29,7 +32,15 @@ fn bellman_ford(g: &DiGraph<(), f64>, a: NodeIndex, z: NodeIndex) -> Option<f64>
 }
 
 fn kruskal(g: &Roads) -> u64 {
-    algo::min_spanning_tree(g).map(|part| if let Element::Edge { weight, .. } = part { weight } else { 0 }).sum()
+    algo::min_spanning_tree(g)
+        .map(|part| {
+            if let Element::Edge { weight, .. } = part {
+                weight
+            } else {
+                0
+            }
+        })
+        .sum()
 }
 
 fn reaches(g: &Pipes, a: NodeIndex, z: NodeIndex) -> bool {
@@ -37,7 +48,11 @@ fn reaches(g: &Pipes, a: NodeIndex, z: NodeIndex) -> bool {
 }
 
 fn toposort(g: &Pipes) -> Vec<usize> {
-    algo::toposort(g, None).unwrap_or_default().into_iter().map(NodeIndex::index).collect()
+    algo::toposort(g, None)
+        .unwrap_or_default()
+        .into_iter()
+        .map(NodeIndex::index)
+        .collect()
 }
 
 fn ford_fulkerson(g: &Pipes, source: NodeIndex, sink: NodeIndex) -> u64 {
@@ -78,6 +93,14 @@ metamorphic! {
 #[test]
 fn bidirectional_dijkstra_misses_the_empty_path() {
     let relations = metamorphic::suite! { use packs::graph::shortest_paths(bidirectional) };
-    let outcome = relations.iter().find(|relation| relation.name() == "zero_to_itself").unwrap().runner().run();
-    assert!(outcome.is_violated() && outcome.to_string().contains("Graph(1 node"), "{outcome}");
+    let outcome = relations
+        .iter()
+        .find(|relation| relation.name() == "zero_to_itself")
+        .unwrap()
+        .runner()
+        .run();
+    assert!(
+        outcome.is_violated() && outcome.to_string().contains("Graph(1 node"),
+        "{outcome}"
+    );
 }

@@ -5,18 +5,29 @@ use metamorphic::prelude::*;
 use nalgebra::{DMatrix, DVector};
 
 fn dense(matrix: &Matrix) -> DMatrix<f64> {
-    DMatrix::from_fn(matrix.rows(), matrix.columns(), |row, column| matrix[(row, column)])
+    DMatrix::from_fn(matrix.rows(), matrix.columns(), |row, column| {
+        matrix[(row, column)]
+    })
 }
 
 fn product(a: &Matrix, b: &Matrix) -> Matrix {
     let product = dense(a) * dense(b);
-    Matrix::from_fn(product.nrows(), product.ncols(), |row, column| product[(row, column)])
+    Matrix::from_fn(product.nrows(), product.ncols(), |row, column| {
+        product[(row, column)]
+    })
 }
 
 /// nalgebra wants the kernel to be no longer than the signal.
 fn convolve(signal: Vec<f64>, kernel: Vec<f64>) -> Vec<f64> {
-    let (long, short) = if kernel.len() <= signal.len() { (signal, kernel) } else { (kernel, signal) };
-    DVector::from(long).convolve_full(DVector::from(short)).data.into()
+    let (long, short) = if kernel.len() <= signal.len() {
+        (signal, kernel)
+    } else {
+        (kernel, signal)
+    };
+    DVector::from(long)
+        .convolve_full(DVector::from(short))
+        .data
+        .into()
 }
 
 fn singular_values(matrix: &Matrix) -> Vec<f64> {

@@ -12,18 +12,37 @@ fn ids(corpus: &[Document], sql: &str, parameters: impl Params) -> rusqlite::Res
          CREATE VIRTUAL TABLE texts USING fts5 (text);",
     )?;
     for document in corpus {
-        database.execute("INSERT INTO items VALUES (?, ?)", (document.id as i64, document.price))?;
-        database.execute("INSERT INTO texts (rowid, text) VALUES (?, ?)", (document.id as i64, &document.text))?;
+        database.execute(
+            "INSERT INTO items VALUES (?, ?)",
+            (document.id as i64, document.price),
+        )?;
+        database.execute(
+            "INSERT INTO texts (rowid, text) VALUES (?, ?)",
+            (document.id as i64, &document.text),
+        )?;
     }
-    database.prepare(sql)?.query_map(parameters, |row| row.get(0))?.collect()
+    database
+        .prepare(sql)?
+        .query_map(parameters, |row| row.get(0))?
+        .collect()
 }
 
 fn select(corpus: &[Document], condition: String) -> Vec<i64> {
-    ids(corpus, &format!("SELECT id FROM items WHERE {condition}"), ()).unwrap()
+    ids(
+        corpus,
+        &format!("SELECT id FROM items WHERE {condition}"),
+        (),
+    )
+    .unwrap()
 }
 
 fn priced(corpus: &[Document], low: i64, high: i64) -> Vec<i64> {
-    ids(corpus, "SELECT id FROM items WHERE price >= ? AND price < ?", (low, high)).unwrap()
+    ids(
+        corpus,
+        "SELECT id FROM items WHERE price >= ? AND price < ?",
+        (low, high),
+    )
+    .unwrap()
 }
 
 fn page(corpus: &[Document], query: &str, offset: usize, limit: usize) -> Vec<i64> {

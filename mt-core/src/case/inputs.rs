@@ -1,0 +1,184 @@
+//! What the case knows about its inputs, whatever their types.
+
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::panic::Location;
+
+use super::chooser::Mark;
+use super::conclusion::unusable;
+use crate::model::{Line, Pinned, Plan, Stored};
+
+/// Not the first, so that a run of one case still checks something.
+const SIMPLEST_CASE: u64 = 7;
+
+/// More combinations of fixtures than this would not end in reasonable time.
+const MAX_COMBINATIONS: u64 = 100_000_000;
+
+/// How an input that is not `Clone` can be built again.
+pub(crate) struct Origin {
+    pub name: &'static str,
+    pub address: usize,
+    pub is_changed: bool,
+    /// An `Rc<dyn Fn(&Case) -> T>`. `None` for an input that depends on another.
+    pub rebuild: Option<Box<dyn Any>>,
+}
+
+/// What `draw` does inside the closures of a proptest strategy, which may run more than once.
+#[derive(Default)]
+pub(crate) enum Echo {
+    #[default]
+    Off,
+    /// The strategy is being built and filtered: the last draw at each place is kept.
+    Listening(Vec<(&'static Location<'static>, Mark)>),
+    /// Its value is being taken: those draws are repeated, so that it is the filtered one.
+    Repeating(Vec<(&'static Location<'static>, Mark)>),
+}
+
+/// What the `use` of a pack, or an option, knows and generic code does not.
+#[derive(Default)]
+pub(crate) struct Provided {
+    /// Generators, comparisons and abilities, found by their types.
+    pub by_type: Vec<Box<dyn Any>>,
+    /// Generators that replace those of the named inputs.
+    pub by_name: Vec<(&'static str, Box<dyn Any>)>,
+    /// Whether the inputs have started to use them, after which they are not given again.
+    pub in_use: bool,
+}
+
+impl Provided {
+    pub(crate) fn find<V: Clone + 'static>(&self) -> Option<V> {
+        self.by_type
+            .iter()
+            .find_map(|entry| entry.downcast_ref().cloned())
+    }
+}
+
+/// The part that most cases leave empty.
+#[derive(Default)]
+pub(crate) struct Extras {
+    pinned: Option<Pinned>,
+    pinned_draws_used: usize,
+    pub origins: Vec<Origin>,
+    pub echo: Echo,
+    /// The draws that build the input being filled.
+    pub draws: Vec<Line>,
+}
+
+#[derive(Default)]
+pub struct Inputs {
+    /// Each input's generator, built once for all cases.
+    pub(crate) generators: RefCell<Vec<Box<dyn Any>>>,
+    pub(crate) provided: RefCell<Provided>,
+    /// The number of a fresh case, which says whose turn it is among fixtures.
+    index: Cell<u64>,
+    is_simplest: Cell<bool>,
+    /// The number of combinations of the fixtures met so far.
+    fixtures: Cell<u64>,
+    /// How many lists are being built, in which fixtures multiply with the length.
+    pub(crate) open_lists: Cell<usize>,
+    /// How many choices they took.
+    pub(crate) choices: Cell<u64>,
+    /// How many inputs are filled.
+    pub(crate) filled: Cell<usize>,
+    /// The stream that the last independent input started on.
+    pub(crate) last_start: Cell<u64>,
+    /// What inputs such as nodes must stay below.
+    index_limit: Cell<usize>,
+    /// How often the statement has borrowed a variable in order to change it.
+    pub(crate) changes: Cell<u64>,
+    extras: RefCell<Extras>,
+    has_extras: Cell<bool>,
+}
+
+impl Inputs {
+    pub(super) fn begin(&self, plan: &Plan) {
+        self.fixtures.set(1);
+        self.filled.set(0);
+        self.open_lists.set(0);
+        self.index_limit.set(usize::MAX);
+        if self.has_extras.replace(false) {
+            self.extras.take();
+        }
+        let (index, attempt) = match plan {
+            Plan::Fresh { index, attempt, .. } => (*index, *attempt),
+            _ => (0, 0),
+        };
+        self.index.set(index);
+        self.is_simplest.set(index == SIMPLEST_CASE && attempt == 0);
+        if let Plan::Pinned(pinned) = plan {
+            self.extras().pinned = Some(Pinned::clone(pinned));
+        }
+    }
+
+    pub(crate) fn has_extras(&self) -> bool {
+        self.has_extras.get()
+    }
+
+    pub(crate) fn extras(&self) -> std::cell::RefMut<'_, Extras> {
+        self.has_extras.set(true);
+        self.extras.borrow_mut()
+    }
+
+    /// Whether the inputs are to be empty and zero all at once, which chance seldom gives.
+    pub(crate) fn is_simplest(&self) -> bool {
+        self.is_simplest.get()
+    }
+
+    pub(crate) fn fixtures(&self) -> u64 {
+        self.fixtures.get()
+    }
+
+    /// The position of this case's fixture among `count`. Inputs take turns like the digits of
+    /// a counter, so that every combination comes up.
+    pub(crate) fn take_turn(&self, count: usize) -> usize {
+        let before = self.fixtures.get();
+        let combinations = before.saturating_mul(count as u64);
+        if combinations > MAX_COMBINATIONS {
+            unusable(format!(
+                "the `each` inputs have over {MAX_COMBINATIONS} combinations, too many to run; use `one_of` to sample some of them"
+            ));
+        }
+        self.fixtures.set(combinations);
+        (self.index.get() / before % count as u64) as usize
+    }
+
+    /// Says that index inputs of this case, such as nodes, must stay below `count`.
+    pub fn limit_indices(&self, count: usize) {
+        if count < self.index_limit.get() {
+            self.index_limit.set(count);
+        }
+    }
+
+    pub fn index_limit(&self) -> Option<usize> {
+        match self.index_limit.get() {
+            usize::MAX => None,
+            limit => Some(limit),
+        }
+    }
+
+    /// The input as the running pin holds it, if a pin is running.
+    pub(crate) fn pinned(&self, name: &str) -> Option<Stored> {
+        let stored = self
+            .extras
+            .borrow()
+            .pinned
+            .as_ref()?
+            .inputs
+            .iter()
+            .find(|stored| stored.name == name)
+            .cloned();
+        stored.or_else(|| unusable(format!("it has no value for the input `{name}`")))
+    }
+
+    /// The JSON of the next `draw`, if a pin is running that holds it by value.
+    pub(crate) fn pinned_draw(&self) -> Option<String> {
+        let extras = &mut *self.extras.borrow_mut();
+        let drawn = extras
+            .pinned
+            .as_ref()?
+            .drawn
+            .get(extras.pinned_draws_used)?;
+        extras.pinned_draws_used += 1;
+        drawn.clone()
+    }
+}

@@ -1,0 +1,31 @@
+//! The choices that build a case: random at first, and recorded as a tree when one matters.
+
+mod feed;
+mod rng;
+mod tape;
+mod tree;
+
+pub(crate) use feed::Feed;
+pub(crate) use rng::FULL_SIZE;
+pub use rng::Rng;
+pub(crate) use tape::{Tape, WhenSpent};
+pub use tree::{Choice, Role};
+pub(crate) use tree::{Float, Int, NOTHING, Opaque};
+
+/// All the choices of one case.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    /// One group for each input.
+    pub inputs: Choice,
+    /// What the statement drew while it ran, in order.
+    pub draws: Choice,
+}
+
+impl Default for Record {
+    fn default() -> Self {
+        Self {
+            inputs: NOTHING.clone(),
+            draws: NOTHING.clone(),
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Executes a case wherever the options say, and gathers the evidence of all cases.
+
+use mt_options::Check;
+
+use super::supervisor::Supervisor;
+use super::worker::{ExitGuard, Worker};
+use crate::case::{Body, Meter, Policy};
+use crate::model::{Description, Detail, Evidence, Extent, Plan, Settings, Trial};
+
+/// The code to run, and how a child process finds it again.
+#[derive(Clone, Copy)]
+pub(super) struct Target {
+    pub relation: Description,
+    pub control: Option<Place>,
+    pub body: Body,
+}
+
+/// The position of a body among a relation's negative controls.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub control: usize,
+    pub attempt: usize,
+    pub is_replaced: bool,
+}
+
+enum Site {
+    Here {
+        worker: Worker,
+        _guard: ExitGuard,
+    },
+    /// On a thread that may be given up, or in a child process.
+    Away(Box<Supervisor>),
+}
+
+pub(super) struct Executor {
+    site: Site,
+    meter: Meter,
+    evidence: Evidence,
+}
+
+impl Executor {
+    pub(super) fn new(target: Target, settings: &Settings) -> Self {
+        let options = &settings.options;
+        let meter = Meter::new(options.max_calls);
+        // A recording answers only the questions that were asked when it was made.
+        let uses_recordings = std::env::var_os("METAMORPHIC_CALLS")
+            .is_some_and(|mode| !mode.is_empty() && mode != "live");
+        let policy = Policy {
+            reruns_errors: !options.allows(Check::Errors),
+            keeps_odds: options.is_costly() || uses_recordings,
+        };
+        let site = if options.fork || options.timeout.is_some() {
+            Site::Away(Box::new(Supervisor::new(
+                target,
+                settings.clone(),
+                policy,
+                meter.clone(),
+            )))
+        } else {
+            Site::Here {
+                worker: Worker::new(target.body, policy, meter.clone(), None),
+                _guard: ExitGuard::new(target.relation.path()),
+            }
+        };
+        Self {
+            site,
+            meter,
+            evidence: Evidence::default(),
+        }
+    }
+
+    pub(super) fn run(&mut self, plan: &Plan, detail: Detail) -> Trial {
+        match &mut self.site {
+            Site::Here { worker, .. } => worker.run(plan, detail),
+            Site::Away(supervisor) => supervisor.run(plan, detail, &mut self.evidence),
+        }
+    }
+
+    pub(super) fn evidence(&mut self) -> &Evidence {
+        if let Site::Here { worker, .. } = &self.site {
+            self.evidence.merge(worker.case.watch.take());
+        }
+        &self.evidence
+    }
+
+    /// The same as the evidence's, and cheap enough to ask after every case.
+    pub(super) fn extent(&self) -> Extent {
+        match &self.site {
+            Site::Here { worker, .. } => self.evidence.extent.with(worker.case.watch.extent()),
+            Site::Away(_) => self.evidence.extent,
+        }
+    }
+
+    pub(super) fn calls(&self) -> Vec<(String, u64)> {
+        self.meter
+            .calls()
+            .iter()
+            .map(|calls| (calls.function.clone(), calls.count))
+            .collect()
+    }
+
+    /// Pins are no cases: they say nothing about the generators, and have no share in a label.
+    pub(super) fn forget_cases(&mut self) {
+        self.evidence();
+        self.evidence.extent = Extent::default();
+        self.evidence.labels.clear();
+    }
+
+    pub(super) fn has_too_many_hung_threads(&self) -> bool {
+        matches!(&self.site, Site::Away(supervisor) if supervisor.has_too_many_hung_threads())
+    }
+}

@@ -1,0 +1,87 @@
+//! Runs the saved failures, before any fresh case.
+
+use mt_options::Check;
+
+use super::executor::Executor;
+use crate::model::{
+    Counterexample, Detail, Ending, Found, Outcome, Pinned, Plan, Problem, ProblemKind, Trial,
+};
+
+#[derive(Clone, Debug)]
+pub(crate) struct NamedPin {
+    pub name: String,
+    pub pin: Pinned,
+    /// Whether it may be a namesake's, and so need not fit this relation.
+    pub may_be_anothers: bool,
+}
+
+pub(super) fn run(
+    outcome: &mut Outcome,
+    executor: &mut Executor,
+    pins: Vec<NamedPin>,
+) -> Result<(), Problem> {
+    for NamedPin {
+        name,
+        pin,
+        may_be_anothers,
+    } in pins
+    {
+        let trial = executor.run(&Plan::Pinned(Box::new(pin)), Detail::Values);
+        if may_be_anothers
+            && matches!(
+                trial.ending,
+                Ending::Unusable { .. } | Ending::Discarded { .. }
+            )
+        {
+            continue;
+        }
+        outcome.counts.pins += 1;
+        if let Err(problem) = judge(outcome, &trial, name) {
+            outcome.evidence = executor.evidence().clone();
+            return Err(problem);
+        }
+    }
+    executor.forget_cases();
+    Ok(())
+}
+
+fn judge(outcome: &mut Outcome, trial: &Trial, name: String) -> Result<(), Problem> {
+    let options = &outcome.settings.options;
+    match &trial.ending {
+        Ending::Held => {}
+        // A pass rate allows some violations, and a chosen case is no fair sample.
+        Ending::Violated { .. } if options.pass_rate.is_some() => {}
+        Ending::Discarded { reason } => {
+            let message = format!(
+                "{name} is now discarded by {reason}, so it checks nothing; edit or delete it"
+            );
+            outcome.warn(Check::StalePin, message);
+        }
+        Ending::Unusable { message } => {
+            return Err(ProblemKind::Unusable.because(format!(
+                "{name} no longer fits: {message}\nedit the pin, or delete it"
+            )));
+        }
+        Ending::Errored { message, .. }
+            if options.is_costly() && !options.allows(Check::Errors) =>
+        {
+            return Err(
+                ProblemKind::Incomplete.because(format!("{name} could not be checked: {message}"))
+            );
+        }
+        // The repair may have been to refuse this input.
+        Ending::Errored { message, .. } => outcome.warn(
+            Check::Errors,
+            format!("{name} could not be checked: {message}"),
+        ),
+        Ending::OutOfCalls => {
+            return Err(ProblemKind::Incomplete.because(format!("`max_calls` ran out at {name}")));
+        }
+        _ => {
+            outcome.counts.violated += 1;
+            outcome.counterexample = Some(Counterexample::unshrunk(trial, Found::Pin(name)));
+            return Err(ProblemKind::Violated.because(""));
+        }
+    }
+    Ok(())
+}

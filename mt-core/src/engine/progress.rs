@@ -1,0 +1,54 @@
+//! A line on the terminal that shows a long run moving.
+
+use std::io::{self, IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+use crate::model::{Counts, Outcome};
+
+const QUIET_START: Duration = Duration::from_secs(2);
+const INTERVAL: Duration = Duration::from_millis(500);
+
+pub(super) struct Progress {
+    name: &'static str,
+    started: Instant,
+    /// `None` where there is no terminal.
+    due: Option<Duration>,
+}
+
+impl Progress {
+    pub(super) fn new(outcome: &Outcome) -> Self {
+        let wanted = outcome.settings.is_test && io::stderr().is_terminal();
+        Self {
+            name: outcome.relation.name(),
+            started: Instant::now(),
+            due: wanted.then_some(QUIET_START),
+        }
+    }
+
+    pub(super) fn show(&mut self, counts: &Counts) {
+        if self.due.is_some_and(|due| self.started.elapsed() >= due) {
+            let name = self.name;
+            let elapsed = self.started.elapsed();
+            let Counts {
+                held,
+                violated,
+                errored,
+                ..
+            } = counts;
+            self.due = Some(elapsed + INTERVAL);
+            let line = format!(
+                "\x1b[K{name:.32}: {held} held, {violated} violated, {errored} errors, {} s\r",
+                elapsed.as_secs()
+            );
+            let _ = io::stderr().write_all(line.as_bytes());
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if self.due.is_some_and(|due| due > QUIET_START) {
+            let _ = io::stderr().write_all(b"\x1b[K");
+        }
+    }
+}

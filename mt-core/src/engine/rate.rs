@@ -1,0 +1,227 @@
+//! The statistics of `pass_rate`.
+
+use std::collections::HashMap;
+
+use mt_options::StableHasher;
+
+use crate::model::{Ending, Part, Problem, ProblemKind, Rate, Trial};
+
+/// Standard deviations in a two-sided 95% interval.
+const Z: f64 = 1.959_964;
+
+/// How many inputs' answers are remembered, so that memory stays flat.
+const REMEMBERED: usize = 1_024;
+
+/// Wilson's score interval for a share.
+pub(super) fn wilson(hits: f64, all: f64, z: f64) -> (f64, f64) {
+    if all <= 0.0 {
+        return (0.0, 1.0);
+    }
+    let centre = (hits + z * z / 2.0) / (all + z * z);
+    let half = z * (hits * (all - hits) / all + z * z / 4.0).sqrt() / (all + z * z);
+    ((centre - half).max(0.0), (centre + half).min(1.0))
+}
+
+pub(super) fn decide(rate: &Rate) -> Result<(), Problem> {
+    let Rate {
+        threshold,
+        low,
+        high,
+        ..
+    } = *rate;
+    // No interval ever reaches 1, so that threshold can only mean "no violation".
+    if rate.runs == 0 || low >= threshold || (threshold == 1.0 && rate.held == rate.runs) {
+        Ok(())
+    } else if high < threshold {
+        Err(ProblemKind::Violated.because("the pass rate is below its threshold"))
+    } else {
+        let least = (Z * Z * threshold / (1.0 - threshold)).ceil();
+        Err(ProblemKind::Undecided.because(format!(
+            "too few samples to decide: the threshold lies inside the interval\n\
+             raise `cases` or `repeat`; even with no violation, this threshold takes {least} independent runs"
+        )))
+    }
+}
+
+pub(super) struct Tally {
+    rate: Rate,
+    /// The case being repeated: its index, the runs that held, and all its runs.
+    open: (u64, f64, f64),
+    /// Over the cases so far, the sums of held², held × runs and runs².
+    squares: [f64; 3],
+    cases: u64,
+    first_cases: Vec<u64>,
+    answers: HashMap<u64, u64>,
+}
+
+impl Tally {
+    pub(super) fn new(threshold: f64) -> Self {
+        let rate = Rate {
+            threshold,
+            held: 0,
+            runs: 0,
+            low: 0.0,
+            high: 1.0,
+            disagreements: 0,
+            noise_pairs: 0,
+        };
+        Self {
+            rate,
+            open: (0, 0.0, 0.0),
+            squares: [0.0; 3],
+            cases: 0,
+            first_cases: Vec::new(),
+            answers: HashMap::new(),
+        }
+    }
+
+    pub(super) fn add(&mut self, index: u64, trial: &Trial) {
+        if let Ending::Errored { .. } = trial.ending {
+            return;
+        }
+        if index != self.open.0 {
+            self.close_case();
+        }
+        let held = u32::from(trial.ending == Ending::Held);
+        self.open = (index, self.open.1 + f64::from(held), self.open.2 + 1.0);
+        self.rate.held += u64::from(held);
+        self.rate.runs += 1;
+        if self.first_cases.len() < REMEMBERED {
+            self.first_cases.push(index);
+        }
+        self.add_noise(trial);
+    }
+
+    fn close_case(&mut self) {
+        let (_, held, runs) = std::mem::take(&mut self.open);
+        self.squares = [
+            self.squares[0] + held * held,
+            self.squares[1] + held * runs,
+            self.squares[2] + runs * runs,
+        ];
+        self.cases += u64::from(runs > 0.0);
+    }
+
+    pub(super) fn first_cases(&self, count: u64) -> Vec<u64> {
+        self.first_cases
+            .iter()
+            .take(count as usize)
+            .copied()
+            .collect()
+    }
+
+    /// Compares the answer to the unchanged input with the last one to the same input.
+    pub(super) fn add_noise(&mut self, trial: &Trial) {
+        let text = |part| {
+            String::from_iter(
+                trial
+                    .lines()
+                    .iter()
+                    .filter(|line| line.part == part)
+                    .map(|line| format!("{}\0", line.value)),
+            )
+        };
+        let answer = text(Part::SourceOutput);
+        if answer.is_empty() {
+            return;
+        }
+        let question = StableHasher::of_text(&text(Part::Input));
+        let answer = StableHasher::of_text(&answer);
+        if let Some(earlier) = self.answers.get(&question) {
+            self.rate.noise_pairs += 1;
+            self.rate.disagreements += u64::from(*earlier != answer);
+        }
+        if self.answers.len() < REMEMBERED || self.answers.contains_key(&question) {
+            self.answers.insert(question, answer);
+        }
+    }
+
+    /// Repeats of one random input are not independent, so they count for as much as the spread
+    /// between inputs shows. Fixtures are the whole population, and there every run counts.
+    pub(super) fn rate(mut self, sampled: bool) -> Rate {
+        self.close_case();
+        let runs = self.rate.runs as f64;
+        let cases = self.cases as f64;
+        let share = self.rate.held as f64 / runs.max(1.0);
+        let [held_held, held_runs, runs_runs] = self.squares;
+        let variance = (held_held - 2.0 * share * held_runs + share * share * runs_runs)
+            / (runs * runs)
+            * cases
+            / (cases - 1.0);
+        let effective = match share * (1.0 - share) / variance {
+            _ if !sampled => runs,
+            estimate if estimate.is_finite() => estimate.clamp(cases, runs),
+            _ => cases,
+        };
+        let (low, high) = wilson(share * effective, effective, Z);
+        Rate {
+            low,
+            high,
+            ..self.rate
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rate_of(cases: u64, repeats: u64, holds: fn(u64, u64) -> bool) -> Rate {
+        let mut tally = Tally::new(0.9);
+        for (index, repeat) in
+            (0..cases).flat_map(|index| (0..repeats).map(move |repeat| (index, repeat)))
+        {
+            let ending = if holds(index, repeat) {
+                Ending::Held
+            } else {
+                Ending::Violated {
+                    explanation: String::new(),
+                }
+            };
+            tally.add(
+                index,
+                &Trial {
+                    ending,
+                    notes: None,
+                },
+            );
+        }
+        tally.rate(true)
+    }
+
+    #[test]
+    fn the_interval_is_wilsons() {
+        let (low, high) = wilson(81.0, 263.0, Z);
+        assert!((low - 0.2553).abs() < 1e-4 && (high - 0.3662).abs() < 1e-4);
+        assert_eq!(wilson(0.0, 0.0, Z), (0.0, 1.0));
+    }
+
+    #[test]
+    fn a_threshold_of_nine_tenths_takes_35_clean_runs() {
+        assert!(decide(&rate_of(35, 1, |_, _| true)).is_ok());
+        assert_eq!(
+            decide(&rate_of(34, 1, |_, _| true)).unwrap_err().kind,
+            ProblemKind::Undecided
+        );
+        assert_eq!(
+            decide(&rate_of(100, 1, |index, _| index % 2 == 0))
+                .unwrap_err()
+                .kind,
+            ProblemKind::Violated
+        );
+    }
+
+    #[test]
+    fn repeats_narrow_the_interval_only_where_they_differ() {
+        let width = |rate: Rate| rate.high - rate.low;
+        let once = width(rate_of(40, 1, |index, _| index % 4 > 0));
+        assert!((width(rate_of(40, 8, |index, _| index % 4 > 0)) - once).abs() < 1e-9);
+        assert!(
+            width(rate_of(40, 8, |index, repeat| (index * index
+                + repeat * repeat / 3)
+                % 4
+                > 0))
+                < 0.7 * once
+        );
+    }
+}

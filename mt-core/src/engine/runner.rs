@@ -1,0 +1,98 @@
+//! One run of a relation, from its settings to its [`Outcome`].
+
+use std::time::Instant;
+
+use mt_options::{Check, Options};
+
+use super::executor::{Executor, Target};
+use super::{NamedPin, Relation, checks, controls, pinned, sampling};
+use crate::case::{Body, Running};
+use crate::model::{Outcome, Problem, ProblemKind, Settings};
+
+/// A run that is being set up. See [`Relation::runner`].
+///
+/// ```
+/// let relations = metamorphic::suite! { for x: u32 { x.count_ones() < 3 } };
+/// let outcome = relations[0].runner().seed(1).cases(1_000).run();
+/// assert_eq!(outcome.value("x"), Some("7"));
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "call `run`"]
+pub struct Runner {
+    relation: Relation,
+    pub(crate) settings: Settings,
+    /// The pins to run first, or why the relation cannot run at all.
+    pub(crate) pins: Result<Vec<NamedPin>, String>,
+}
+
+impl Runner {
+    pub(crate) fn new(relation: Relation) -> Self {
+        let options = Options::from_pairs(relation.options().iter().copied());
+        let settings = Settings::new(options.clone().unwrap_or_default());
+        Self {
+            relation,
+            settings,
+            pins: options.map(|_| Vec::new()),
+        }
+    }
+
+    /// Overrides the `seed` option.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.settings.options.seed = Some(seed);
+        self
+    }
+
+    /// Overrides the `cases` option.
+    pub fn cases(mut self, cases: u64) -> Self {
+        self.settings.options.cases = Some(cases);
+        self.settings.options.time = None;
+        self
+    }
+
+    /// Runs the relation. Prints nothing and does not panic.
+    pub fn run(self) -> Outcome {
+        // A thread that drives a tokio runtime may not wait on another.
+        #[cfg(feature = "tokio")]
+        if tokio::runtime::Handle::try_current().is_ok() {
+            let run = std::thread::spawn(|| self.run_here());
+            return run
+                .join()
+                .unwrap_or_else(|payload| std::panic::resume_unwind(payload));
+        }
+        self.run_here()
+    }
+
+    fn run_here(self) -> Outcome {
+        let started = Instant::now();
+        let relation = self.relation;
+        let mut outcome = Outcome::new(relation.description, self.settings);
+        let ran = match (self.pins, relation.body) {
+            (Err(message), _) => Err(ProblemKind::Unusable.because(message)),
+            (Ok(pins), Some(body)) => run_body(&mut outcome, body, pins),
+            (Ok(_), None) => Ok(()),
+        };
+        outcome.problem = ran
+            .and_then(|()| controls::run(&mut outcome, relation.controls))
+            .err();
+        outcome.elapsed = started.elapsed();
+        outcome
+    }
+}
+
+fn run_body(outcome: &mut Outcome, body: Body, pins: Vec<NamedPin>) -> Result<(), Problem> {
+    let running = Running::new();
+    let target = Target {
+        relation: outcome.relation,
+        control: None,
+        body,
+    };
+    let mut executor = Executor::new(target, &outcome.settings);
+    let ran = pinned::run(outcome, &mut executor, pins)
+        .and_then(|()| sampling::run(outcome, &mut executor));
+    outcome.calls = executor.calls();
+    for message in running.warnings() {
+        outcome.warn(Check::OtherThread, message);
+    }
+    ran?;
+    checks::judge(outcome)
+}

@@ -1,0 +1,55 @@
+//! The form of the messages between a test and its child process. Both ends are the same
+//! binary, so it is free to change.
+
+use super::executor::Place;
+use super::worker::{Briefing, Reply, Request};
+use crate::case::{Calls, Policy};
+use crate::choice::{Choice, Float, Int, Opaque, Record, Role};
+use crate::codec::{enum_forms, struct_forms};
+use crate::model::{
+    Blame, Detail, Ending, Event, Evidence, Extent, Label, Notes, Pinned, Plan, Sign, SignKind,
+    Stored, Trace, Trial,
+};
+
+struct_forms! {
+    Place { control, attempt, is_replaced }
+    Briefing { policy, max_calls, calls }
+    Policy { reruns_errors, keeps_odds }
+    Calls { function, count }
+    Request { plan, detail }
+    Record { inputs, draws }
+    Int { value, low, high, role }
+    Float { value, low, high, single }
+    Opaque { feed, steps, open }
+    Pinned { inputs, draws, drawn }
+    Stored { name, json, choices }
+    Trial { ending, notes }
+    Notes { record, trace, sides, stored, drawn }
+    Trace { lines, omitted }
+    Evidence { signs, labels, origins, answers, refusals, extent }
+    Sign { kind, subject, seen, output }
+    Label { name, held, violated, required }
+    Extent { fixtures, sampled }
+}
+
+enum_forms! {
+    Reply { Event(event), Done { trial, evidence } }
+    Event {
+        SettingUp, SetUp, Restarted, Input(choices), Stored(input), Draw(choices), Drawn(json),
+        Line(line), Called(function)
+    }
+    Plan { Fresh { seed, index, attempt }, Replay { record, redraw }, Extend { record, seed }, Pinned(pin) }
+    Detail { Ending, Record, Values }
+    Choice { Int(int), Float(float), List { items, min }, Group { items, label }, Opaque(opaque) }
+    Role { Number, Letter, Count, Index, Rank }
+    Ending {
+        Held, TimedOut, OutOfCalls, Discarded { reason }, Violated { explanation },
+        Panicked { blame, message, place }, Errored { message, breaks_claim }, Crashed { cause },
+        Unusable { message }
+    }
+    Blame { Function, Generator, Comparator }
+    SignKind {
+        InputChanged, OutputVaried, AnyOutputVaried, SetHadElements, OutputBeyondTolerance,
+        DroppedCallChanged
+    }
+}

@@ -1,0 +1,297 @@
+//! Gives each input of a case its value: generated, replayed or read from a pin.
+
+use std::any::{Any, type_name};
+use std::cell::OnceCell;
+use std::fmt::Debug;
+use std::rc::Rc;
+
+use super::{Abilities, Gen, Given};
+use crate::case::{Case, Force, Origin, Stream, shown, unusable};
+use crate::choice::{Choice, NOTHING};
+use crate::model::{Blame, Event, Part, Stored};
+
+type Rebuild<T> = Rc<dyn Fn(&Case) -> T>;
+
+pub enum Source<'a, T> {
+    /// The type's own generator. `None` for a type that a `use` or an option gives one.
+    Default(Option<fn() -> Gen<T>>),
+    /// A strategy that is the same for every case, and so is built once.
+    Fixed(&'a dyn Fn() -> Gen<T>),
+    /// A strategy that depends on earlier inputs.
+    Dependent(&'a dyn Fn() -> T),
+}
+
+pub struct Input<'a, T> {
+    pub name: &'static str,
+    pub slot: &'a OnceCell<T>,
+    pub source: Source<'a, T>,
+    pub abilities: Abilities<T>,
+    /// Whether the type is `Clone`. Otherwise a copy is made by building the value again.
+    pub is_clone: bool,
+}
+
+/// An [`Input`] of any type.
+pub trait Fill {
+    fn has_places(&self) -> bool;
+    fn fill(&self, case: &Case);
+}
+
+/// Fills inputs that do not depend on each other, graphs before their nodes.
+pub fn fill(case: &Case, inputs: &[&dyn Fill]) {
+    case.chooser.set_filling(
+        true,
+        if case.inputs.is_simplest() {
+            Force::Everything
+        } else {
+            Force::Nothing
+        },
+    );
+    case.conclusion.set_blame(Blame::Generator);
+    // A plain loop: iterator adaptors cost more than a small input in a debug build.
+    let mut turn = 0;
+    while turn < 2 * inputs.len() {
+        let input = inputs[turn % inputs.len()];
+        if input.has_places() == (turn < inputs.len()) {
+            input.fill(case);
+        }
+        turn += 1;
+    }
+    case.conclusion.set_blame(Blame::Function);
+    case.chooser.set_filling(false, Force::Nothing);
+    case.inputs.choices.set(case.chooser.choices_made());
+}
+
+/// A stream of its own or, now and then, the previous input's, which makes the two equal or one
+/// edit apart.
+fn stream_of(case: &Case, position: usize) -> Stream {
+    let own = case.chooser.next_state();
+    let dice = if position == 0 { 15 } else { own & 15 };
+    if dice > 3 {
+        case.inputs.last_start.set(own);
+    }
+    Stream {
+        state: case.inputs.last_start.get(),
+        nudge: dice > 0 && dice <= 3,
+    }
+}
+
+impl<T: Debug + 'static> Fill for Input<'_, T> {
+    fn has_places(&self) -> bool {
+        self.abilities.places.is_some()
+    }
+
+    fn fill(&self, case: &Case) {
+        let position = case.inputs.filled.replace(case.inputs.filled.get() + 1);
+        let value = case.chooser.branch(stream_of(case, position), None, || {
+            if case.chooser.is_recording() || !self.is_clone {
+                self.generate_with_care(case, position)
+            } else {
+                self.generate(case, position)
+            }
+        });
+        if let Some(places) = self.abilities.places {
+            case.inputs.limit_indices(places(&value));
+        }
+        let _ = self.slot.set(value);
+        if !self.is_clone
+            && let (Some(origin), Some(value)) =
+                (case.inputs.extras().origins.last_mut(), self.slot.get())
+        {
+            origin.address = std::ptr::from_ref(value).addr();
+        }
+    }
+}
+
+impl<T: Debug + 'static> Input<'_, T> {
+    fn new_generator(&self, case: &Case) -> Option<Gen<T>> {
+        let name = self.name;
+        case.inputs.provided.borrow_mut().in_use = true;
+        let provided = case.inputs.provided.borrow();
+        if let Some((_, replacement)) = provided.by_name.iter().find(|(known, _)| *known == name) {
+            let wrong = || {
+                unusable(format!(
+                    "the generator given for `{name}` must make values of type `{}`",
+                    type_name::<T>()
+                ))
+            };
+            return Some(
+                replacement
+                    .downcast_ref::<Gen<T>>()
+                    .unwrap_or_else(wrong)
+                    .clone(),
+            );
+        }
+        match self.source {
+            Source::Default(own) => Given::find(case)
+                .or_else(|| provided.find().or(own).map(|build| build()))
+                .or_else(|| {
+                    unusable(format!(
+                        "no generator for `{name}: {}`; add `{name} in <strategy>`",
+                        type_name::<T>()
+                    ))
+                }),
+            Source::Fixed(build) => Some(build()),
+            Source::Dependent(_) => None,
+        }
+    }
+
+    fn generate(&self, case: &Case, position: usize) -> T {
+        let generators = case.inputs.generators.borrow();
+        let known: &[Box<dyn Any>] = &generators;
+        let built = if position < known.len() {
+            known[position].downcast_ref::<Option<Gen<T>>>()
+        } else {
+            None
+        };
+        match (built, &self.source) {
+            (Some(Some(generator)), _) => generator.build(case),
+            (Some(None), Source::Dependent(build)) => build(),
+            _ => {
+                drop(generators);
+                case.journal.tell(Event::SettingUp);
+                keep_generator(case, position, Box::new(self.new_generator(case)));
+                case.journal.tell(Event::SetUp);
+                self.generate(case, position)
+            }
+        }
+    }
+
+    /// The slow path, which keeps the input's choices in a group of its own.
+    fn generate_with_care(&self, case: &Case, position: usize) -> T {
+        let abilities = case
+            .inputs
+            .provided
+            .borrow()
+            .find()
+            .unwrap_or(self.abilities);
+        let name = self.name;
+        let pinned = case.inputs.pinned(name);
+        let (value, rebuild) = match pinned.as_ref().and_then(|stored| stored.json.clone()) {
+            Some(json) => {
+                let restore: Rebuild<T> = Rc::new(move |_| restored(name, &json, abilities));
+                (restore(case), Some(restore))
+            }
+            None => {
+                pinned
+                    .into_iter()
+                    .for_each(|stored| case.chooser.tape().read_next(stored.choices));
+                self.generate_marked(case, position)
+            }
+        };
+        if !self.is_clone {
+            let rebuild = rebuild.map(|rebuild| Box::new(rebuild) as Box<dyn Any>);
+            case.inputs.extras().origins.push(Origin {
+                name,
+                address: 0,
+                is_changed: false,
+                rebuild,
+            });
+        }
+        let json = abilities
+            .store
+            .filter(|_| case.journal.wants_values())
+            .and_then(|store| store(&value));
+        note_input(case, name, &value, json);
+        value
+    }
+
+    fn generate_marked(&self, case: &Case, position: usize) -> (T, Option<Rebuild<T>>) {
+        let build = || case.chooser.group(0, || self.generate(case, position));
+        if self.is_clone {
+            return (build(), None);
+        }
+        let (value, mark) = case.chooser.marked(build);
+        let generator = case.inputs.generators.borrow()[position]
+            .downcast_ref::<Option<Gen<T>>>()
+            .cloned()
+            .flatten();
+        let rebuild = generator.map(|generator| -> Rebuild<T> {
+            Rc::new(move |case| {
+                case.chooser
+                    .again(&mark, || case.chooser.group(0, || generator.build(case)))
+            })
+        });
+        (value, rebuild)
+    }
+}
+
+fn keep_generator(case: &Case, position: usize, generator: Box<dyn Any>) {
+    let mut generators = case.inputs.generators.borrow_mut();
+    let len = generators.len().max(position + 1);
+    generators.resize_with(len, || Box::new(()));
+    generators[position] = generator;
+}
+
+fn restored<T>(name: &str, json: &str, abilities: Abilities<T>) -> T {
+    let value = abilities.restore.map_or_else(
+        || Err("its type no longer works with serde".into()),
+        |restore| restore(json),
+    );
+    value.unwrap_or_else(|cause| {
+        unusable(format!(
+            "its `{name}` is not a `{}`: {cause}",
+            type_name::<T>()
+        ))
+    })
+}
+
+fn note_input(case: &Case, name: &str, value: &dyn Debug, json: Option<String>) {
+    if !case.journal.wants_values() && !case.journal.has_listener() {
+        return;
+    }
+    let choices: Option<Choice> = case.chooser.last_written();
+    choices
+        .iter()
+        .for_each(|choices| case.journal.tell(Event::Input(choices.clone())));
+    if case.journal.wants_values() {
+        case.journal.add(Event::Stored(Stored {
+            name: name.into(),
+            json,
+            choices: choices.unwrap_or_else(|| NOTHING.clone()),
+        }));
+        let text = shown(value);
+        let draws = std::mem::take(&mut case.inputs.extras().draws);
+        // A text with fewer words than the value took draws cannot show how it was built.
+        let words = text
+            .split(|letter: char| !letter.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .count();
+        if draws.len() > words + 1 && text.contains(['{', '(', '<']) {
+            draws
+                .into_iter()
+                .for_each(|line| case.journal.add(Event::Line(line)));
+        }
+        case.journal.note(name, Part::Input, text);
+    }
+}
+
+/// A copy of an input that is not `Clone`, as it was before the statement changed it.
+pub(crate) fn rebuilt<T: 'static>(case: &Case, input: &T, may_be_changed: bool) -> T {
+    let address = std::ptr::from_ref(input).addr();
+    let extras = case.inputs.extras();
+    let origin = extras
+        .origins
+        .iter()
+        .find(|origin| origin.address == address);
+    let name = origin.map_or("an input", |origin| origin.name);
+    let usable = origin.filter(|origin| may_be_changed || !origin.is_changed);
+    let rebuild = usable.and_then(|origin| {
+        origin
+            .rebuild
+            .as_ref()?
+            .downcast_ref::<Rebuild<T>>()
+            .cloned()
+    });
+    drop(extras);
+    let Some(rebuild) = rebuild else {
+        unusable(format!(
+            "this use of `{name}` needs a copy, but `{}` is not `Clone`, and the value was changed or depends on another input; \
+             use it once in the claim, and bind its other uses with `let` before",
+            type_name::<T>()
+        ))
+    };
+    let blame = case.conclusion.set_blame(Blame::Generator);
+    let value = case.journal.silently(|| rebuild(case));
+    case.conclusion.set_blame(blame);
+    value
+}

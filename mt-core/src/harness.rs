@@ -1,0 +1,91 @@
+//! What a relation's `#[test]` does around the run: the environment, pins, records and output.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::Once;
+
+use crate::codec::Form;
+use crate::engine::{self, Relation, Runner, relations};
+use crate::model::{Outcome, ProblemKind};
+use crate::pin;
+use crate::report::{record, terminal};
+use crate::text::printable;
+
+/// Asks for the registry, in place of a run. The exit code keeps that from passing for a test.
+const LIST: &str = "__METAMORPHIC_LIST";
+const LISTED: i32 = 75;
+
+/// The body of every generated test.
+pub fn test(relation: &Relation) {
+    engine::serve_if_child(relation);
+    if std::env::var_os(LIST).is_some() {
+        let listing = Vec::from_iter(
+            relations()
+                .into_iter()
+                .map(|relation| record::describe(&relation.description)),
+        );
+        let _ = writeln!(io::stdout(), "\n{LIST}{}", listing.to_json());
+        std::process::exit(LISTED);
+    }
+    let mut outcome = prepare(relation).run();
+    let pin = outcome
+        .counterexample
+        .as_ref()
+        .and_then(|found| found.pin.as_ref());
+    outcome.pin_note = pin
+        .filter(|_| !outcome.passed())
+        .map(|pin| pin::add(&outcome.relation, pin));
+    if let Some(folder) = &outcome.settings.record
+        && let Err(cause) = record::write(&outcome, &outcome.relation.root().join(folder))
+    {
+        eprintln!("{}", rendered(&outcome));
+        outcome.problem = Some(ProblemKind::Unusable.because(cause));
+        outcome.counterexample = None;
+    }
+    conclude(&outcome);
+}
+
+fn prepare(relation: &Relation) -> Runner {
+    let mut runner = Runner::new(*relation);
+    runner.pins = runner.pins.and_then(|none| {
+        runner.settings.apply_environment()?;
+        if !runner.settings.pins {
+            return Ok(none);
+        }
+        static REPORTED: Once = Once::new();
+        REPORTED.call_once(|| {
+            for file in pin::unread_files(&relation.description) {
+                say_aloud(&printable(&format!("warning: no relation of this build reads {file}; rename it after its relation, or delete it")));
+            }
+        });
+        pin::read(&relation.description)
+    });
+    runner
+}
+
+fn rendered(outcome: &Outcome) -> String {
+    let colour = io::stderr().is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    terminal::render(outcome, colour)
+}
+
+/// Straight to the stream, because the harness hides what a passing test prints.
+fn say_aloud(text: &str) {
+    let _ = io::stderr().write_all(format!("\n{text}\n").as_bytes());
+}
+
+fn conclude(outcome: &Outcome) {
+    if !outcome.passed() {
+        eprintln!("{}", rendered(outcome));
+        // Unlike `panic!`, this adds no message or backtrace of its own below the report.
+        std::panic::resume_unwind(Box::new(outcome.to_string()));
+    }
+    let evidence = &outcome.evidence;
+    let is_qualified = outcome.problem.is_some()
+        || !outcome.warnings.is_empty()
+        || outcome.counts.unchecked_fixtures > 0;
+    if is_qualified || outcome.rate.is_some() || !evidence.origins.is_empty() {
+        say_aloud(&rendered(outcome));
+    } else if !evidence.labels.is_empty() || !outcome.caught.is_empty() {
+        eprintln!("{}", rendered(outcome));
+    }
+}

@@ -1,0 +1,21 @@
+//! What a relation is, how it is to run, and what came of it. Data only.
+
+mod description;
+mod evidence;
+mod outcome;
+pub mod record;
+mod settings;
+mod trace;
+mod trial;
+
+pub use description::Description;
+pub use evidence::SignKind;
+pub(crate) use evidence::{Evidence, Extent, Label, Sign};
+pub use outcome::Outcome;
+pub(crate) use outcome::{
+    Counterexample, Counts, Found, Problem, ProblemKind, Rate, Shown, Shrinking,
+};
+pub(crate) use settings::Settings;
+pub use trace::Part;
+pub(crate) use trace::{Line, Trace};
+pub(crate) use trial::{Blame, Detail, Ending, Event, Notes, Pinned, Plan, Stored, Trial};

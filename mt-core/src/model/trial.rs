@@ -1,0 +1,193 @@
+//! What a case is asked to do, and what came of it.
+
+use super::trace::{Line, Trace};
+use crate::choice::{Choice, Record};
+
+/// Where a case's choices come from.
+#[derive(Clone, Debug)]
+pub(crate) enum Plan {
+    /// `attempt` counts the further tries of a fixture whose case was discarded.
+    Fresh {
+        seed: u64,
+        index: u64,
+        attempt: u64,
+    },
+    /// With `redraw`, the draws are random instead.
+    Replay {
+        record: Record,
+        redraw: Option<u64>,
+    },
+    /// Goes on at random wherever the record runs out.
+    Extend {
+        record: Record,
+        seed: u64,
+    },
+    Pinned(Box<Pinned>),
+}
+
+/// How much of a case to keep. Each level includes the ones before it.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(crate) enum Detail {
+    /// Only the two sides of a claim that failed.
+    Ending,
+    Record,
+    Values,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Ending {
+    Held,
+    Discarded {
+        reason: String,
+    },
+    Violated {
+        explanation: String,
+    },
+    Panicked {
+        blame: Blame,
+        message: String,
+        place: String,
+    },
+    /// The system under test gave an error to a `?`.
+    Errored {
+        message: String,
+        /// Whether the relation is broken if the error comes again.
+        breaks_claim: bool,
+    },
+    TimedOut,
+    Crashed {
+        cause: String,
+    },
+    OutOfCalls,
+    /// The relation cannot run as written, whatever the function does.
+    Unusable {
+        message: String,
+    },
+}
+
+/// Whose code is running, and so whose fault a panic is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Blame {
+    Function,
+    Generator,
+    Comparator,
+}
+
+impl Ending {
+    pub(crate) fn is_failure(&self) -> bool {
+        matches!(
+            self,
+            Self::Violated { .. } | Self::Panicked { .. } | Self::TimedOut | Self::Crashed { .. }
+        )
+    }
+
+    pub(crate) fn blames_the_generator(&self) -> bool {
+        matches!(
+            self,
+            Self::Panicked {
+                blame: Blame::Generator,
+                ..
+            }
+        )
+    }
+
+    /// Whether it failed outside the function, in a generator or a comparator.
+    pub(crate) fn blames_the_test(&self) -> bool {
+        matches!(
+            self,
+            Self::Panicked {
+                blame: Blame::Generator | Blame::Comparator,
+                ..
+            }
+        )
+    }
+
+    /// Whether both are the same fault, so that shrinking does not drift to another.
+    pub(crate) fn same_failure(&self, other: &Self) -> bool {
+        match (self, other) {
+            (
+                Self::Panicked { blame, place, .. },
+                Self::Panicked {
+                    blame: b, place: p, ..
+                },
+            ) => blame == b && place == p,
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
+        }
+    }
+}
+
+/// An input in the form that a pin keeps.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Stored {
+    pub name: String,
+    /// JSON text, if the type works with serde.
+    pub json: Option<String>,
+    pub choices: Choice,
+}
+
+/// A case in the form that a pin keeps.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Pinned {
+    pub inputs: Vec<Stored>,
+    pub draws: Choice,
+    /// JSON text of each `draw`, where its type is known to allow that.
+    pub drawn: Vec<Option<String>>,
+}
+
+/// What a running case says as it goes, so that nothing is lost if it never ends.
+#[derive(Clone, Debug)]
+pub(crate) enum Event {
+    /// A generator or a shared system is being built, which `timeout` is not about.
+    SettingUp,
+    SetUp,
+    /// The case runs again after an error.
+    Restarted,
+    Input(Choice),
+    Stored(Stored),
+    Draw(Choice),
+    Drawn(Option<String>),
+    Line(Line),
+    Called(String),
+}
+
+/// What a case leaves behind, as far as its [`Detail`] asks.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Notes {
+    pub record: Option<Record>,
+    pub trace: Trace,
+    /// The operands of a comparison that failed.
+    pub sides: Vec<Line>,
+    pub stored: Vec<Stored>,
+    pub drawn: Vec<Option<String>>,
+}
+
+impl Notes {
+    pub(crate) fn apply(&mut self, event: Event) {
+        match event {
+            Event::Restarted => *self = Self::default(),
+            Event::Input(choices) => self.record.get_or_insert_default().inputs.push(choices),
+            Event::Draw(choices) => self.record.get_or_insert_default().draws.push(choices),
+            Event::Stored(input) => self.stored.push(input),
+            Event::Drawn(json) => self.drawn.push(json),
+            Event::Line(line) => self.trace.push(line),
+            Event::SettingUp | Event::SetUp | Event::Called(_) => {}
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Trial {
+    pub ending: Ending,
+    /// Boxed, because most cases have none and are moved around often.
+    pub notes: Option<Box<Notes>>,
+}
+
+impl Trial {
+    pub(crate) fn record(&self) -> Option<&Record> {
+        self.notes.as_ref()?.record.as_ref()
+    }
+
+    pub(crate) fn lines(&self) -> &[Line] {
+        self.notes.as_ref().map_or(&[], |notes| &notes.trace.lines)
+    }
+}

@@ -1,0 +1,65 @@
+//! The command that runs one test again, with the same cases, from anywhere in its workspace.
+
+use crate::model::{Found, Outcome};
+
+/// The settings that the attributes alone would not give.
+fn variables(outcome: &Outcome) -> Vec<(&'static str, String)> {
+    let options = &outcome.settings.options;
+    let written = &outcome.settings.written;
+    let found = outcome.counterexample.as_ref().map(|found| &found.found);
+    let cases = match found {
+        Some(Found::Pin(_)) => None,
+        Some(&Found::Case(number)) if outcome.rate.is_none() => {
+            (number > written.cases() || options.time.is_some()).then_some(number)
+        }
+        _ => Some(options.cases()).filter(|cases| *cases != written.cases()),
+    };
+    let switch =
+        |is_on: bool, is_written: bool| (is_on != is_written).then(|| u8::from(is_on).to_string());
+    let calls = std::env::var("METAMORPHIC_CALLS")
+        .ok()
+        .filter(|mode| mode == "replay" || mode == "fill");
+    let variables = [
+        (
+            "METAMORPHIC_SEED",
+            (!matches!(found, Some(Found::Pin(_))))
+                .then(|| format!("{:016x}", outcome.settings.seed())),
+        ),
+        ("METAMORPHIC_CASES", cases.map(|cases| cases.to_string())),
+        ("METAMORPHIC_STRICT", switch(options.strict, written.strict)),
+        ("METAMORPHIC_FORK", switch(options.fork, written.fork)),
+        ("METAMORPHIC_PINS", switch(outcome.settings.pins, true)),
+        ("METAMORPHIC_CALLS", calls),
+    ];
+    variables
+        .into_iter()
+        .filter_map(|(name, value)| Some((name, value?)))
+        .collect()
+}
+
+/// For a POSIX shell, and on Windows for PowerShell.
+pub(super) fn replay(outcome: &Outcome) -> String {
+    let assignment = |(name, value)| {
+        if cfg!(windows) {
+            format!("$env:{name}='{value}'; ")
+        } else {
+            format!("{name}={value} ")
+        }
+    };
+    let relation = &outcome.relation;
+    let ignored = if outcome.settings.options.is_ignored() {
+        "--ignored"
+    } else {
+        ""
+    };
+    let words = [
+        "cargo test -p",
+        relation.package(),
+        relation.cargo_flags(),
+        "-- --exact",
+        relation.test_name(),
+        ignored,
+    ];
+    String::from_iter(variables(outcome).into_iter().map(assignment))
+        + &Vec::from_iter(words.into_iter().filter(|word| !word.is_empty())).join(" ")
+}

@@ -1,0 +1,233 @@
+//! Recognises the forms of Rust that the language gives a meaning to.
+
+use proc_macro2::{Ident, TokenStream};
+use syn::parse::Parser;
+use syn::punctuated::Punctuated;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Attribute, BinOp, Block, Expr, ExprBinary, Macro, Stmt, Token, UnOp};
+
+use crate::syntax::{APPROXIMATE, WITHIN};
+
+pub fn is_comparison(operator: &BinOp) -> bool {
+    matches!(
+        operator,
+        BinOp::Eq(_) | BinOp::Ne(_) | BinOp::Lt(_) | BinOp::Le(_) | BinOp::Gt(_) | BinOp::Ge(_)
+    )
+}
+
+pub fn is_logical(operator: &BinOp) -> bool {
+    matches!(operator, BinOp::And(_) | BinOp::Or(_))
+}
+
+pub fn is_assignment(operator: &BinOp) -> bool {
+    !is_comparison(operator) && crate::text::text(operator).ends_with('=')
+}
+
+/// Whether it was written with `~=`.
+pub fn is_approximate(pair: &ExprBinary) -> bool {
+    pair.attrs
+        .iter()
+        .any(|attribute| attribute.path().is_ident(APPROXIMATE))
+}
+
+/// What follows its `within`.
+pub fn tolerance_of(pair: &ExprBinary) -> Option<Expr> {
+    pair.attrs
+        .iter()
+        .find(|attribute| attribute.path().is_ident(WITHIN))?
+        .parse_args()
+        .ok()
+}
+
+/// Without parentheses and the invisible groups of `macro_rules!`.
+pub fn bare(expression: &Expr) -> &Expr {
+    match expression {
+        Expr::Paren(inner) => bare(&inner.expr),
+        Expr::Group(inner) => bare(&inner.expr),
+        other => other,
+    }
+}
+
+pub fn name_of(expression: &Expr) -> Option<&Ident> {
+    match bare(expression) {
+        Expr::Path(path) if path.qself.is_none() => path.path.get_ident(),
+        _ => None,
+    }
+}
+
+/// Without the `&` and `.clone()` that stay legal on an input.
+pub fn undressed(expression: &Expr) -> &Expr {
+    match bare(expression) {
+        Expr::Reference(reference) => undressed(&reference.expr),
+        Expr::MethodCall(call) if call.method == "clone" => undressed(&call.receiver),
+        other => other,
+    }
+}
+
+/// Without any `?` and `.await` after it.
+pub fn core_of(expression: &Expr) -> &Expr {
+    match expression {
+        Expr::Try(attempt) => core_of(&attempt.expr),
+        Expr::Await(wait) => core_of(&wait.base),
+        other => other,
+    }
+}
+
+/// The name in `name`, `name.field` or `name.0.field`.
+pub fn root_of(expression: &Expr) -> Option<&Ident> {
+    match bare(expression) {
+        Expr::Field(field) => root_of(&field.base),
+        other => name_of(other),
+    }
+}
+
+/// The same, and through `name[index]` and `*name` too.
+pub fn owner_of(expression: &Expr) -> Option<&Ident> {
+    match bare(expression) {
+        Expr::Field(field) => owner_of(&field.base),
+        Expr::Index(index) => owner_of(&index.expr),
+        Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => owner_of(&unary.expr),
+        other => name_of(other),
+    }
+}
+
+pub fn is_constructor(callee: &Expr) -> bool {
+    matches!(bare(callee), Expr::Path(path) if path.path.segments.last().is_some_and(|last| last.ident.to_string().starts_with(char::is_uppercase)))
+}
+
+pub fn is_call(expression: &Expr) -> bool {
+    matches!(
+        core_of(bare(expression)),
+        Expr::Call(_) | Expr::MethodCall(_)
+    )
+}
+
+pub fn macro_name(call: &Macro) -> String {
+    call.path
+        .segments
+        .last()
+        .map(|last| last.ident.to_string())
+        .unwrap_or_default()
+}
+
+pub fn is_assertion(call: &Macro) -> bool {
+    macro_name(call)
+        .trim_start_matches("debug_")
+        .trim_start_matches("prop_")
+        .starts_with("assert")
+}
+
+/// The arguments of a macro that takes expressions.
+pub fn arguments_of(tokens: &TokenStream) -> Option<Vec<Expr>> {
+    let mut arguments = Vec::from_iter(
+        Punctuated::<Expr, Token![,]>::parse_terminated
+            .parse2(tokens.clone())
+            .ok()?,
+    );
+    arguments.iter_mut().for_each(crate::parse::settle_tildes);
+    Some(arguments)
+}
+
+/// The expressions that may give a block, an `if` or a `match` its value. `None` for a branch
+/// that ends in a statement.
+pub fn tails(expression: &Expr) -> Vec<Option<&Expr>> {
+    fn of_block(block: &Block) -> Vec<Option<&Expr>> {
+        match block.stmts.last() {
+            Some(Stmt::Expr(last, None)) => tails(last),
+            _ => vec![None],
+        }
+    }
+    match bare(expression) {
+        Expr::Block(inner) => of_block(&inner.block),
+        Expr::If(choice) => [
+            of_block(&choice.then_branch),
+            choice
+                .else_branch
+                .as_ref()
+                .map_or(vec![None], |(_, other)| tails(other)),
+        ]
+        .concat(),
+        Expr::Match(choice) => choice
+            .arms
+            .iter()
+            .flat_map(|arm| tails(&arm.body))
+            .collect(),
+        Expr::ForLoop(_) | Expr::While(_) => vec![None],
+        other => vec![Some(other)],
+    }
+}
+
+/// Whether it is a claim by its form, where it stands as a statement.
+pub fn is_claim(expression: &Expr) -> bool {
+    let is_test = |tail: Option<&Expr>| match tail {
+        Some(Expr::Binary(pair)) if is_logical(&pair.op) => {
+            // `done || return true` is control flow.
+            !matches!(
+                bare(&pair.right),
+                Expr::Return(_) | Expr::Break(_) | Expr::Continue(_) | Expr::Block(_)
+            )
+        }
+        Some(Expr::Binary(pair)) => is_comparison(&pair.op),
+        Some(Expr::Unary(not)) => matches!(not.op, UnOp::Not(_)),
+        Some(Expr::Macro(call)) => macro_name(&call.mac) == "matches",
+        _ => false,
+    };
+    tails(expression).into_iter().any(is_test)
+}
+
+/// Takes the attributes that were written before it.
+pub fn take_attributes(expression: &mut Expr) -> Vec<Attribute> {
+    macro_rules! among {
+        ($($variant:ident)*) => {
+            match expression {
+                Expr::Binary(pair) => take_attributes(&mut pair.left),
+                Expr::Assign(assignment) => take_attributes(&mut assignment.left),
+                Expr::Cast(cast) => take_attributes(&mut cast.expr),
+                $(Expr::$variant(inner) => std::mem::take(&mut inner.attrs),)*
+                _ => Vec::new(),
+            }
+        };
+    }
+    among!(Array Await Block Break Call Continue Field ForLoop If Index Lit Loop Macro Match MethodCall Paren Path Reference Return Struct Try Tuple Unary Unsafe While)
+}
+
+pub fn is_cfg(attribute: &Attribute) -> bool {
+    attribute.path().is_ident("cfg")
+}
+
+struct Each<F>(F);
+
+impl<F: FnMut(&Expr)> VisitMut for Each<F> {
+    fn visit_expr_mut(&mut self, expression: &mut Expr) {
+        self.0(expression);
+        if let Expr::Macro(call) = expression {
+            arguments_of(&call.mac.tokens)
+                .into_iter()
+                .flatten()
+                .for_each(|mut argument| self.visit_expr_mut(&mut argument));
+        }
+        visit_mut::visit_expr_mut(self, expression);
+    }
+
+    fn visit_stmt_macro_mut(&mut self, call: &mut syn::StmtMacro) {
+        self.visit_expr_mut(&mut Expr::Macro(syn::ExprMacro {
+            attrs: Vec::new(),
+            mac: call.mac.clone(),
+        }));
+    }
+}
+
+/// Visits every expression, outer ones first.
+pub fn each_in(expression: &Expr, visit: impl FnMut(&Expr)) {
+    Each(visit).visit_expr_mut(&mut expression.clone());
+}
+
+pub fn each_in_step(step: &Stmt, visit: impl FnMut(&Expr)) {
+    Each(visit).visit_stmt_mut(&mut step.clone());
+}
+
+pub fn any_in_step(step: &Stmt, test: impl Fn(&Expr) -> bool) -> bool {
+    let mut found = false;
+    each_in_step(step, |part| found |= test(part));
+    found
+}

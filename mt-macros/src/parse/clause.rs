@@ -1,0 +1,234 @@
+//! What the language adds to Rust's expressions: `~=`, `within`, `where` and `=>`.
+
+use proc_macro2::{Group, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
+use quote::quote_spanned;
+use syn::parse::{ParseStream, Parser};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Attribute, BinOp, Error, Expr, ExprBinary, Result, UnOp};
+
+use super::{is_punct, is_word, stream};
+use crate::forms::{is_approximate, is_comparison, is_logical};
+use crate::syntax::{APPROXIMATE, WITHIN};
+
+/// Marks the right side of a `=>`, which is parsed as an assignment.
+pub(super) const IMPLIED: &str = "__mt_implied";
+
+/// The words after a claim.
+#[derive(Default)]
+pub(super) struct Clauses {
+    pub tolerance: Option<(Span, Expr)>,
+    pub condition: Option<Expr>,
+}
+
+pub(super) fn whole_expression(tokens: &[TokenTree]) -> Result<Expr> {
+    let parser = |input: ParseStream<'_>| {
+        let expression = input.parse()?;
+        if input.is_empty() {
+            Ok(expression)
+        } else {
+            Err(input.error("expected `;` before this, to end the relation"))
+        }
+    };
+    let mut expression =
+        parser
+            .parse2(stream(tokens))
+            .map_err(|error| match error.to_string().as_str() {
+                "comparison operators cannot be chained" => Error::new(
+                    error.span(),
+                    "comparisons cannot be chained; write two relations, or join them with `&&`",
+                ),
+                _ => error,
+            })?;
+    settle_tildes(&mut expression);
+    Ok(expression)
+}
+
+/// Takes the clauses off the end of `tokens`.
+pub(super) fn take(tokens: &mut Vec<TokenTree>) -> Result<Clauses> {
+    let condition = clause(tokens, "where", "a condition, as in `where a <= b`")?
+        .map(|(_, condition)| condition);
+    Ok(Clauses {
+        tolerance: clause(tokens, "within", "a tolerance, as in `within 1e-9`")?,
+        condition,
+    })
+}
+
+/// Takes `keyword expression` off the end of `tokens`.
+fn clause(
+    tokens: &mut Vec<TokenTree>,
+    keyword: &str,
+    wanted: &str,
+) -> Result<Option<(Span, Expr)>> {
+    // After an operator or a dot, `within` is somebody's function.
+    let ends_a_value =
+        |at: usize| !matches!(&tokens[at], TokenTree::Punct(punct) if punct.as_char() != '?');
+    let is_keyword = |at: usize| {
+        is_word(tokens.get(at), keyword) && (keyword == "where" || (at > 0 && ends_a_value(at - 1)))
+    };
+    let Some(at) = (0..tokens.len()).find(|&at| is_keyword(at)) else {
+        return Ok(None);
+    };
+    if let Some(late) = (at + 2..tokens.len())
+        .find(|&late| is_word(tokens.get(late), "within") && ends_a_value(late - 1))
+    {
+        return Err(Error::new(
+            tokens[late].span(),
+            "`within` comes once, before `where`: `a == b within 1e-9 where a > 0.0`",
+        ));
+    }
+    let clause = tokens.split_off(at);
+    if clause.len() == 1 {
+        return Err(Error::new(clause[0].span(), format!("expected {wanted}")));
+    }
+    Ok(Some((clause[0].span(), whole_expression(&clause[1..])?)))
+}
+
+fn punct(symbol: char, spacing: Spacing, span: Span) -> TokenTree {
+    let mut punct = Punct::new(symbol, spacing);
+    punct.set_span(span);
+    punct.into()
+}
+
+fn marker(name: &str, span: Span) -> TokenStream {
+    let name = Ident::new(name, span);
+    quote_spanned!(span => #[#name])
+}
+
+/// Turns each `a ~= b` into `a == #[marker] b`, which Rust can parse. Macros that are not ours
+/// or assertions keep their tokens.
+pub(super) fn mark_tildes(tokens: &[TokenTree]) -> Vec<TokenTree> {
+    let mut marked = Vec::new();
+    for (at, token) in tokens.iter().enumerate() {
+        let before = |distance: usize| at.checked_sub(distance).and_then(|at| tokens.get(at));
+        let is_foreign = |name: String| {
+            !name.contains("assert")
+                && !name.contains("assume")
+                && !["if", "while", "return", "where"].contains(&name.as_str())
+        };
+        match token {
+            TokenTree::Group(_)
+                if is_punct(before(1), '!')
+                    && matches!(before(2), Some(TokenTree::Ident(name)) if is_foreign(name.to_string())) =>
+            {
+                marked.push(token.clone());
+            }
+            TokenTree::Group(group) if group.to_string().contains('~') => {
+                let mut inner = Group::new(
+                    group.delimiter(),
+                    stream(&mark_tildes(&Vec::from_iter(group.stream()))),
+                );
+                inner.set_span(group.span());
+                marked.push(inner.into());
+            }
+            _ if is_punct(Some(token), '~') && is_punct(tokens.get(at + 1), '=') => {
+                marked.push(punct('=', Spacing::Joint, token.span()))
+            }
+            _ if is_punct(Some(token), '=') && is_punct(before(1), '~') => {
+                marked.push(punct('=', Spacing::Alone, token.span()));
+                marked.extend(marker(APPROXIMATE, token.span()));
+            }
+            _ => marked.push(token.clone()),
+        }
+    }
+    marked
+}
+
+/// Turns `p => q` into `p = #[marker] q`.
+pub(super) fn mark_implication(tokens: &mut Vec<TokenTree>) {
+    let is_arrow = |at: &usize| {
+        matches!(&tokens[*at], TokenTree::Punct(first) if first.as_char() == '=' && first.spacing() == Spacing::Joint)
+            && is_punct(tokens.get(at + 1), '>')
+    };
+    for at in Vec::from_iter((0..tokens.len()).rev().filter(is_arrow)) {
+        let span = tokens[at].span();
+        tokens.splice(
+            at..at + 2,
+            [punct('=', Spacing::Alone, span)]
+                .into_iter()
+                .chain(marker(IMPLIED, span)),
+        );
+    }
+}
+
+/// Takes the first marker of this name out of an expression.
+pub(super) fn take_marker(expression: &mut Expr, name: &str) -> Option<Attribute> {
+    struct Taker<'a>(&'a str, Option<Attribute>);
+
+    impl VisitMut for Taker<'_> {
+        fn visit_attributes_mut(&mut self, attributes: &mut Vec<Attribute>) {
+            if let (None, Some(at)) = (
+                &self.1,
+                attributes
+                    .iter()
+                    .position(|attribute| attribute.path().is_ident(self.0)),
+            ) {
+                self.1 = Some(attributes.remove(at));
+            }
+        }
+
+        /// Its own marker is settled already, and what follows its operator is not the start.
+        fn visit_expr_binary_mut(&mut self, pair: &mut ExprBinary) {
+            self.visit_expr_mut(&mut pair.left);
+        }
+    }
+
+    let mut taker = Taker(name, None);
+    taker.visit_expr_mut(expression);
+    taker.1
+}
+
+/// Moves the marker of each `~=` from its right side to the comparison.
+pub(super) struct Tildes;
+
+impl VisitMut for Tildes {
+    fn visit_expr_binary_mut(&mut self, pair: &mut ExprBinary) {
+        visit_mut::visit_expr_binary_mut(self, pair);
+        if let BinOp::Eq(_) = pair.op {
+            pair.attrs.extend(take_marker(&mut pair.right, APPROXIMATE));
+        }
+    }
+}
+
+pub fn settle_tildes(expression: &mut Expr) {
+    Tildes.visit_expr_mut(expression);
+}
+
+/// The comparisons that `&&`, `||` and `!` join.
+fn comparisons(claim: &mut Expr) -> Vec<&mut ExprBinary> {
+    match claim {
+        Expr::Binary(pair) => match pair.op {
+            operator if is_logical(&operator) => comparisons(&mut pair.left)
+                .into_iter()
+                .chain(comparisons(&mut pair.right))
+                .collect(),
+            operator => Vec::from_iter(is_comparison(&operator).then_some(pair)),
+        },
+        Expr::Unary(not) if matches!(not.op, UnOp::Not(_)) => comparisons(&mut not.expr),
+        Expr::Paren(inner) => comparisons(&mut inner.expr),
+        Expr::Group(inner) => comparisons(&mut inner.expr),
+        _ => Vec::new(),
+    }
+}
+
+/// Gives the tolerance to each `~=` of the claim, or to the comparison that is all of it.
+pub(super) fn loosen(claim: &mut Expr, keyword: Span, tolerance: &Expr) -> Result<()> {
+    let is_one_comparison =
+        matches!(crate::forms::bare(claim), Expr::Binary(pair) if is_comparison(&pair.op));
+    let loosened = Vec::from_iter(
+        comparisons(claim)
+            .into_iter()
+            .filter(|pair| is_one_comparison || is_approximate(pair)),
+    );
+    if loosened.is_empty() {
+        return Err(Error::new(
+            keyword,
+            "`within` loosens a comparison, so the claim must be one, as in `f(x) == g(x) within 1e-9`",
+        ));
+    }
+    let name = Ident::new(WITHIN, keyword);
+    for pair in loosened {
+        pair.attrs
+            .push(syn::parse_quote_spanned!(keyword => #[#name(#tolerance)]));
+    }
+    Ok(())
+}

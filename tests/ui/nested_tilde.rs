@@ -1,5 +1,0 @@
-fn main() {
-    metamorphic::suite! {
-        f(x) ~= x && x > 0.0;
-    };
-}
