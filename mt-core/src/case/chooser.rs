@@ -80,6 +80,7 @@ impl Chooser {
         }
     }
 
+    #[inline(always)]
     pub(super) fn begin(&self, plan: &Plan, detail: Detail) {
         self.nudge.set(false);
         self.force.set(Force::Nothing);
@@ -133,6 +134,7 @@ impl Chooser {
     }
 
     /// Says whether choices belong to the inputs or to the statement's draws.
+    #[inline(always)]
     pub(crate) fn set_filling(&self, is_filling: bool, force: Force) {
         self.force.set(force);
         if self.is_filling.replace(is_filling) != is_filling && self.is_recording.get() {
@@ -145,10 +147,12 @@ impl Chooser {
         self.is_filling.get()
     }
 
+    #[inline(always)]
     pub(crate) fn is_recording(&self) -> bool {
         self.is_recording.get()
     }
 
+    #[inline(always)]
     pub(crate) fn choices_made(&self) -> u64 {
         self.made.get()
     }
@@ -178,6 +182,7 @@ impl Chooser {
     }
 
     /// The choice to take instead of a random one, if any.
+    #[inline(always)]
     fn given(&self, is_structure: bool) -> Option<Choice> {
         self.made.set(self.made.get().wrapping_add(1));
         let recorded = if self.is_recording.get() {
@@ -366,6 +371,7 @@ impl Chooser {
         self.nudge.replace(false)
     }
 
+    #[inline(always)]
     pub(crate) fn next_state(&self) -> u64 {
         let mut rng = self.rng.get();
         let state = rng.bits();
@@ -374,6 +380,7 @@ impl Chooser {
     }
 
     /// Builds a value on a stream of its own, which leaves the present stream as it was.
+    #[inline(always)]
     pub(crate) fn branch<T>(
         &self,
         stream: Stream,

@@ -24,6 +24,7 @@ impl Conclusion {
         }
     }
 
+    #[inline(always)]
     pub(super) fn begin(&self, is_rerun: bool) {
         self.blame.set(Blame::Function);
         self.is_rerun.set(is_rerun);
@@ -31,12 +32,14 @@ impl Conclusion {
     }
 
     /// The first ending stands, so that code which catches our unwind cannot undo it.
+    #[inline(always)]
     pub(crate) fn end(&self, ending: Ending) {
         if let Some(first) = self.ending.replace(Some(ending)) {
             self.ending.set(Some(first));
         }
     }
 
+    #[inline(always)]
     pub(super) fn take(&self) -> Ending {
         match self.ending.replace(None) {
             Some(Ending::Errored { message, breaks_claim: true }) if self.is_rerun.get() => {
@@ -59,6 +62,7 @@ impl Conclusion {
     }
 
     /// Says whose fault a panic is from here on, and gives whose it was.
+    #[inline(always)]
     pub(crate) fn set_blame(&self, blame: Blame) -> Blame {
         self.blame.replace(blame)
     }

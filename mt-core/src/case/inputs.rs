@@ -91,6 +91,7 @@ pub struct Inputs {
 }
 
 impl Inputs {
+    #[inline(always)]
     pub(super) fn begin(&self, plan: &Plan) {
         self.fixtures.set(1);
         self.filled.set(0);
@@ -120,10 +121,12 @@ impl Inputs {
     }
 
     /// Whether the inputs are to be empty and zero all at once, which chance seldom gives.
+    #[inline(always)]
     pub(crate) fn is_simplest(&self) -> bool {
         self.is_simplest.get()
     }
 
+    #[inline(always)]
     pub(crate) fn fixtures(&self) -> u64 {
         self.fixtures.get()
     }

@@ -39,10 +39,12 @@ impl Journal {
         }
     }
 
+    #[inline(always)]
     pub(super) fn begin(&self, detail: Detail) {
         self.detail.set(detail);
     }
 
+    #[inline(always)]
     pub(super) fn take(&self) -> Option<Box<Notes>> {
         self.notes.replace(None)
     }
@@ -58,6 +60,7 @@ impl Journal {
         result
     }
 
+    #[inline(always)]
     pub fn wants_values(&self) -> bool {
         matches!(self.detail.get(), Detail::Values)
     }

@@ -111,6 +111,7 @@ impl Case {
         self.run_once(plan, detail, body, true)
     }
 
+    #[inline(always)]
     fn run_once(&self, plan: &Plan, detail: Detail, body: &dyn Fn(&Self), is_rerun: bool) -> Trial {
         self.chooser.begin(plan, detail);
         self.inputs.begin(plan);
@@ -133,6 +134,7 @@ impl Case {
     }
 
     /// Runs a part of the case, and turns an unwind out of it into the case's ending.
+    #[inline(always)]
     pub fn contain(&self, part: impl FnOnce()) {
         if let Err(payload) = catch_unwind(AssertUnwindSafe(part)) {
             self.conclusion

@@ -45,6 +45,7 @@ impl Watch {
         self.settle(bit, self.evidence.borrow_mut().add_sign(sign));
     }
 
+    #[inline(always)]
     pub fn wants_output(&self, function: u32) -> bool {
         self.settled.get() & (1 << function) == 0
     }
@@ -135,6 +136,7 @@ impl Watch {
         self.evidence.borrow_mut().add_origin(origin);
     }
 
+    #[inline(always)]
     pub(super) fn end_case(&self, ending: &Ending, fixtures: u64, sampled: bool) {
         self.extent
             .set(self.extent.get().with(Extent { fixtures, sampled }));
@@ -147,6 +149,7 @@ impl Watch {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn extent(&self) -> Extent {
         self.extent.get()
     }

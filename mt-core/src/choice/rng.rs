@@ -105,17 +105,6 @@ impl Rng {
         }
     }
 
-    /// One of the options, each as likely as its weight.
-    pub(crate) fn weighted<T: Copy>(&mut self, weights: &[(T, usize)], total: usize) -> T {
-        let mut left = self.below(total);
-        let mut position = 0;
-        while left >= weights[position].1 {
-            left -= weights[position].1;
-            position += 1;
-        }
-        weights[position].0
-    }
-
     /// The size for the elements of a collection of `len`, so that nesting stays bounded.
     #[inline(always)]
     pub(crate) fn inner_size(&self, len: usize) -> usize {

@@ -57,6 +57,8 @@ macro_rules! alike {
                 $equal
             }
 
+            // Where `$right` is a reference, the lifetime cannot be left out.
+            #[allow(clippy::needless_lifetimes)]
             fn text_of<'o>(other: &'o $right) -> &'o dyn Debug {
                 other
             }

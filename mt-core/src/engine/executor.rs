@@ -69,6 +69,7 @@ impl Executor {
         }
     }
 
+    #[inline(always)]
     pub(super) fn run(&mut self, plan: &Plan, detail: Detail) -> Trial {
         match &mut self.site {
             Site::Here { worker, .. } => worker.run(plan, detail),
@@ -84,6 +85,7 @@ impl Executor {
     }
 
     /// The same as the evidence's, and cheap enough to ask after every case.
+    #[inline(always)]
     pub(super) fn extent(&self) -> Extent {
         match &self.site {
             Site::Here { worker, .. } => self.evidence.extent.with(worker.case.watch.extent()),

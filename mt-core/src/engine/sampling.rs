@@ -106,11 +106,7 @@ impl Hunt for Sampling<'_> {
             index,
             attempt: 0,
         };
-        let mut repeats = if let Some(repeats) = self.options.repeat {
-            repeats
-        } else {
-            1
-        };
+        let mut repeats = self.options.repeat();
         let mut is_checked = false;
         while repeats > 0 {
             repeats -= 1;

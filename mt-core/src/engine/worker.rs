@@ -30,6 +30,7 @@ impl Worker {
         }
     }
 
+    #[inline(always)]
     pub(super) fn run(&self, plan: &Plan, detail: Detail) -> Trial {
         self.case.run(plan, detail, &self.body)
     }

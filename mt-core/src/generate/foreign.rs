@@ -90,7 +90,9 @@ fn build_ours<S: Strategy>(case: &Case, strategy: &S) -> S::Value {
     thread_local! {
         static SPARE_RUNNERS: RefCell<Vec<TestRunner>> = const { RefCell::new(Vec::new()) };
     }
-    // Stored pins have an entry here, as they do for any other strategy.
+    // Stored pins have an entry here, and seeded recordings a step of the random stream, as they
+    // do for any other strategy.
+    case.chooser.next_state();
     if case.chooser.is_recording() {
         let mut tape = case.chooser.tape();
         tape.read();
@@ -123,7 +125,10 @@ fn build_theirs<S: Strategy>(case: &Case, strategy: &S) -> S::Value {
             open: false,
             ..opaque.clone()
         },
-        _ => Opaque::default(),
+        _ => Opaque {
+            feed: Feed::from_seed(0),
+            ..Opaque::default()
+        },
     };
     let opaque = case
         .chooser

@@ -63,6 +63,7 @@ pub fn fill(case: &Case, inputs: &[&dyn Fill]) {
 
 /// A stream of its own or, now and then, the previous input's, which makes the two equal or one
 /// edit apart.
+#[inline(always)]
 fn stream_of(case: &Case, position: usize) -> Stream {
     let own = case.chooser.next_state();
     let dice = if position == 0 { 15 } else { own & 15 };

@@ -119,23 +119,42 @@ enum Style {
     Mixed,
 }
 
-const STYLES: [(Style, usize); 14] = [
-    (Style::Syntax, 5),
-    (Style::Fields, 4),
-    (Style::TinyAlphabet, 3),
-    (Style::Lines, 3),
-    (Style::OddAlphabet, 2),
-    (Style::Identifier, 2),
-    (Style::Numbers, 2),
-    (Style::AnyCharacter, 2),
-    (Style::Prose, 1),
-    (Style::Whitespace, 1),
-    (Style::Ascii, 1),
-    (Style::BeyondAscii, 1),
-    (Style::Assorted, 1),
-    (Style::Mixed, 2),
-];
-const ALL_STYLES: usize = 30;
+/// Each is as likely as it is frequent here. Seeded recordings depend on the order.
+const STYLES: [Style; 30] = {
+    use Style::*;
+    [
+        TinyAlphabet,
+        TinyAlphabet,
+        TinyAlphabet,
+        OddAlphabet,
+        OddAlphabet,
+        Prose,
+        Identifier,
+        Identifier,
+        Numbers,
+        Numbers,
+        Lines,
+        Lines,
+        Whitespace,
+        Syntax,
+        Syntax,
+        Syntax,
+        Syntax,
+        Syntax,
+        Ascii,
+        BeyondAscii,
+        AnyCharacter,
+        Assorted,
+        Fields,
+        Fields,
+        Fields,
+        Fields,
+        Lines,
+        AnyCharacter,
+        Mixed,
+        Mixed,
+    ]
+};
 const UNMIXED_STYLES: usize = 28;
 
 /// Appends a token of the given style. `variety` picks the alphabet, syntax or convention.
@@ -195,7 +214,7 @@ fn token(rng: &mut Rng, style: Style, variety: u64, out: &mut String) {
         Style::AnyCharacter => out.push(letters::uniform(rng)),
         Style::Assorted => out.push(char::random(rng)),
         Style::Mixed => {
-            let style = rng.weighted(&STYLES, UNMIXED_STYLES);
+            let style = rng.pick(&STYLES[..UNMIXED_STYLES]);
             let variety = rng.bits();
             token(rng, style, variety, out);
         }
@@ -236,7 +255,7 @@ fn compose(rng: &mut Rng, len: usize, whole: bool) -> String {
     } else {
         rng.themed(0)
     };
-    let style = chooser.weighted(&STYLES, ALL_STYLES);
+    let style = chooser.pick(&STYLES);
     let variety = chooser.bits();
     let (mut out, mut missing) = match style {
         Style::TinyAlphabet => (ascii(rng, len, b'a', 2 + (variety & 3 == 0) as u8), 0),
