@@ -18,7 +18,7 @@
 //!
 //! # The manual
 //!
-//! Checks, pins, models and the `cargo metamorphic` tool have pages in the repository's `docs/`.
+//! Own types, states, checks, pins, models and the `cargo metamorphic` tool have pages in the repository's `docs/`.
 
 #![warn(missing_docs)]
 
@@ -27,10 +27,14 @@ pub use mt_core::compare::{
     Approx, Tolerance, Verdict, close, disjoint, overlap, prefix, rel, same_elements,
     same_partition, subsequence, subset, superset, ulps,
 };
+pub use mt_core::derives::{Approx, Generate};
 pub use mt_core::engine::{Relation, Runner, relations};
-pub use mt_core::generate::{Generate, draw};
+pub use mt_core::generate::{Generate, behave_alike, draw};
 pub use mt_core::model::Outcome;
-pub use mt_core::{assume, metamorphic, pack, suite};
+/// For derived code, which has no `$crate`.
+#[doc(hidden)]
+pub use mt_core::support as __support;
+pub use mt_core::{assume, metamorphic, pack, states, suite};
 pub use mt_std_relations::*;
 pub use proptest;
 
@@ -40,6 +44,7 @@ pub use proptest;
 /// [checks]: crate#the-manual
 /// [models]: crate#the-manual
 /// [pins]: crate#the-manual
+/// [types]: trait@crate::Generate
 /// [tool]: crate#the-manual
 ///
 #[doc = include_str!("../docs/language.md")]
@@ -48,7 +53,7 @@ pub mod guide {}
 /// Generators that favour the values where bugs live. All are proptest strategies.
 pub mod generate {
     pub use mt_core::generate::{
-        Gen, Shared, any_float, default_for, each, from_fn, of, one_of, shared, text, vec,
+        Gen, Shared, States, any_float, default_for, each, from_fn, of, one_of, shared, text, vec,
     };
 }
 

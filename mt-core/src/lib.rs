@@ -23,10 +23,10 @@ pub mod model;
 // 5. One run of a statement.
 pub mod case;
 
-// 6. Generators and comparators.
-pub mod generate;
-
+// 6. Comparators and generators.
 pub mod compare;
+
+pub mod generate;
 
 // 7. Proposing cases, executing them and judging the run.
 pub mod engine;
@@ -41,5 +41,10 @@ mod harness;
 
 #[doc(hidden)]
 pub mod support;
+
+/// Apart from the traits of the same names, which other modules hold.
+pub mod derives {
+    pub use mt_macros::{Approx, Generate};
+}
 
 mod macros;

@@ -60,6 +60,31 @@ macro_rules! pack {
     };
 }
 
+/// A strategy for the states that some steps reach from a start, as a `generate::States`.
+///
+/// The one `let` is the start, and each statement after it is a step that may be taken.
+///
+/// ```
+/// use metamorphic::generate::States;
+///
+/// fn stacks() -> States<Vec<u8>> {
+///     metamorphic::states! {
+///         let mut stack = Vec::new();
+///         for top: u8 { stack.push(top); }
+///         for i in 0..stack.len() { stack.remove(i); }
+///     }
+/// }
+///
+/// let relations = metamorphic::suite! { for stack in stacks() { stack.len() < 2 } };
+/// assert_eq!(relations[0].runner().seed(1).run().value("stack"), Some("[0, 0]"));
+/// ```
+#[macro_export]
+macro_rules! states {
+    ($($steps:tt)*) => {
+        $crate::support::expand! { ($crate::support) states $($steps)* }
+    };
+}
+
 /// Discards the running case unless the condition holds.
 ///
 /// ```

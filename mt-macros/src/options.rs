@@ -9,7 +9,15 @@ use syn::{Attribute, Error, Expr, Lit, Meta, Result, Token};
 use crate::text::text;
 
 /// The options that are not one plain value.
-const OTHERS: [&str; 5] = ["tolerance", "allow", "catches", "skip", "system"];
+const OTHERS: [&str; 7] = [
+    "generate",
+    "example",
+    "tolerance",
+    "allow",
+    "catches",
+    "skip",
+    "system",
+];
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -22,6 +30,9 @@ pub struct Options {
     pub docs: String,
     pub catches: Vec<Replacement>,
     pub skip: Vec<Ident>,
+    /// Outermost first.
+    pub generators: Vec<(syn::Type, Expr)>,
+    pub examples: Vec<Vec<(Ident, Expr)>>,
 }
 
 #[derive(Clone)]
@@ -150,6 +161,25 @@ impl Options {
                     Ok(())
                 });
             }
+            "generate" => {
+                list("Version = versions()")?;
+                for (ty, strategy) in pairs::<syn::Type>(meta)? {
+                    self.values
+                        .push((name.clone(), format!("{} = {}", text(&ty), text(&strategy))));
+                    self.generators.push((ty, strategy));
+                }
+                return Ok(());
+            }
+            "example" => {
+                list("x = 0")?;
+                let example = pairs::<Ident>(meta)?;
+                let parts = example
+                    .iter()
+                    .map(|(input, value)| format!("{input} = {}", text(value)));
+                let written = Vec::from_iter(parts).join(", ");
+                self.examples.push(example);
+                written
+            }
             "skip" => {
                 list("idempotent")?;
                 return meta.parse_nested_meta(|relation| {
@@ -187,6 +217,21 @@ impl Options {
         };
         self.values.push((name, value));
         Ok(())
+    }
+}
+
+/// A list such as `(a = 1, b = 2)`, which must not be empty.
+fn pairs<Key: syn::parse::Parse>(meta: &ParseNestedMeta<'_>) -> Result<Vec<(Key, Expr)>> {
+    let content;
+    syn::parenthesized!(content in meta.input);
+    let mut pairs = Vec::new();
+    loop {
+        let key = content.parse()?;
+        content.parse::<Token![=]>()?;
+        pairs.push((key, content.parse()?));
+        if content.parse::<Option<Token![,]>>()?.is_none() || content.is_empty() {
+            return Ok(pairs);
+        }
     }
 }
 

@@ -48,6 +48,17 @@ pub struct Binder {
 }
 
 impl Binder {
+    /// An input that no `for` declares.
+    pub fn free(name: &Ident) -> Self {
+        Self {
+            name: name.clone(),
+            pattern: None,
+            ty: None,
+            strategy: None,
+            tokens: quote::quote!(#name),
+        }
+    }
+
     /// The names that it gives to the statement.
     pub fn names(&self) -> Vec<Ident> {
         self.pattern
@@ -62,6 +73,13 @@ impl Binder {
             crate::text::text,
         )
     }
+}
+
+/// The body of `states!`.
+pub struct Machine {
+    pub pattern: Pat,
+    pub start: Expr,
+    pub items: Vec<Item>,
 }
 
 #[derive(Clone)]

@@ -12,10 +12,11 @@ pub enum Check {
     OnlyErrors,
     DroppedResult,
     OtherThread,
+    WeakGroup,
     StalePin,
 }
 
-const NAMES: [(Check, &str); 10] = [
+const NAMES: [(Check, &str); 11] = [
     (Check::ConstantOutput, "constant_output"),
     (Check::EmptySets, "empty_sets"),
     (Check::WideTolerance, "wide_tolerance"),
@@ -25,6 +26,7 @@ const NAMES: [(Check, &str); 10] = [
     (Check::OnlyErrors, "only_errors"),
     (Check::DroppedResult, "dropped_result"),
     (Check::OtherThread, "other_thread"),
+    (Check::WeakGroup, "weak_group"),
     (Check::StalePin, "stale_pin"),
 ];
 

@@ -29,6 +29,7 @@ pub const PLAIN: &[(&str, Kind)] = &[
     ("strict", Kind::Flag),
     ("fork", Kind::Flag),
     ("live", Kind::Flag),
+    ("per_group", Kind::Flag),
     ("cases", Kind::Count),
     ("seed", Kind::Seed),
     ("repeat", Kind::CountAboveZero),
@@ -38,6 +39,9 @@ pub const PLAIN: &[(&str, Kind)] = &[
     ("shrink_time", Kind::Time),
     ("pass_rate", Kind::Share),
 ];
+
+/// What stands between the items of an option whose code may hold commas. Code has none of these.
+pub const LIST_BREAK: char = '\u{1e}';
 
 /// The number of cases where no option gives one.
 pub const DEFAULT_CASES: u64 = 256;
@@ -57,6 +61,7 @@ pub struct Options {
     pub strict: bool,
     pub fork: bool,
     pub live: bool,
+    pub per_group: bool,
     pub ignore: bool,
     pub should_panic: bool,
     pub allowed: Vec<Check>,
@@ -64,6 +69,9 @@ pub struct Options {
     pub tolerance: Option<String>,
     /// The source text of each negative control.
     pub catches: Vec<String>,
+    /// The source text of each `example(…)`, and of each pair in a `generate(…)`.
+    pub examples: Vec<String>,
+    pub generators: Vec<String>,
     /// The names and values in `system(…)`.
     pub system: Vec<(String, String)>,
 }
@@ -99,6 +107,7 @@ impl Options {
             "warn" => self.warn = flag(value)?,
             "strict" => self.strict = flag(value)?,
             "fork" => self.fork = flag(value)?,
+            "per_group" => self.per_group = flag(value)?,
             "live" => self.live = flag(value)?,
             "ignore" => self.ignore = flag(value)?,
             "should_panic" => self.should_panic = flag(value)?,
@@ -106,6 +115,12 @@ impl Options {
                 .allowed
                 .extend(value.split(", ").filter_map(Check::named)),
             "tolerance" => self.tolerance = Some(value.into()),
+            "example" => self
+                .examples
+                .extend(value.split(LIST_BREAK).map(String::from)),
+            "generate" => self
+                .generators
+                .extend(value.split(LIST_BREAK).map(String::from)),
             "catches" => self.catches.extend(value.split(", ").map(String::from)),
             _ => {
                 if let Some(fact) = name.strip_prefix("system.") {

@@ -48,6 +48,13 @@ metamorphic! {
     for text in each(["2026-03-01", "1 March 2026", "Mar 1st, 2026", "01.03.2026"]) {
         dates: date(text).as_deref() == Some("2026-03-01");
     }
+    for (first, second) in each([("<5 mg", ">5 mg"), ("< 5", "<= 5"), ("$50", "€50"), ("$50", "-$50"), ("type A+", "type A-"), ("A-", "A"), ("5%", "5")]) {
+        signs_count: !same_text(first, second);
+    }
+    for text in each(["5 mg", "$5 million", "5k", "5%"]) {
+        units_are_no_money: money(text).is_none();
+    }
+    short_months: date("31 February 2026").is_none() && date("2024-02-29").is_some();
     ambiguous_dates_stay_apart: date("01/03/2026").is_none();
 
     negation: negate("The film was good.") == "The film was not good.";

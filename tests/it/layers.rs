@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 /// A module may use those before it.
 const ORDER: [&str; 16] = [
-    "text", "sorting", "files", "codec", "choice", "shrink", "model", "case", "generate",
-    "compare", "engine", "pin", "report", "harness", "support", "macros",
+    "text", "sorting", "files", "codec", "choice", "shrink", "model", "case", "compare",
+    "generate", "engine", "pin", "report", "harness", "support", "macros",
 ];
 
 fn sources(path: &Path) -> Vec<PathBuf> {

@@ -186,3 +186,41 @@ fn a_shared_system_is_set_up_once_and_a_stub_is_labelled() {
         ],
     );
 }
+
+#[test]
+fn a_group_that_always_fails_is_not_hidden_by_the_others() {
+    let relations = suite! {
+        #[mt(cases = 400, pass_rate = 0.6)]
+        for x in metamorphic::generate::one_of(0..8u32) {
+            classify("last", x == 7);
+            classify("others", x < 7);
+            overall: wrong_at(0.0, x) < 7;
+            #[mt(per_group)]
+            by_group: wrong_at(0.0, x) < 7;
+        }
+    };
+    let overall = relations[0].runner().seed(1).run();
+    assert!(
+        overall.passed() && overall.warnings() == ["weak_group"],
+        "{overall}"
+    );
+    let by_group = relations[1].runner().seed(1).run();
+    assert!(by_group.is_violated());
+    assert_says(by_group, &["\"last\" held in 0 of"]);
+}
+
+#[test]
+fn calls_through_a_recording_count() {
+    static RECORDING: metamorphic::calls::Recording =
+        metamorphic::calls::Recording::at("unused.jsonl");
+    fn vote(x: u32) -> u32 {
+        (0..3)
+            .map(|_| RECORDING.call(x, || wrong_at(0.0, x)))
+            .sum::<u32>()
+            / 3
+    }
+    let outcome =
+        run(suite! { #[mt(cases = 10, max_calls = 20)] for x in 0..9u32 { vote(x) == x } });
+    assert_says(outcome, &["ran out"]);
+    assert_eq!(CALLS.get(), 20);
+}

@@ -60,7 +60,7 @@ fn a_use_gives_each_relation_that_is_not_skipped() {
 #[test]
 fn a_failure_names_the_pack_and_points_at_the_use() {
     let relations = suite! { use packs::sequence::sorting(one_pass) };
-    let line = line!();
+    let line = line!() - 1;
     let place = format!("at tests/it/pack_uses.rs:{line},");
     assert_says(
         relations[0].runner().seed(1).run(),

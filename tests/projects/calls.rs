@@ -55,3 +55,36 @@ fn a_damaged_recording_is_an_error_with_its_line() {
     replay(&SAMPLE.replace("\"request\":5", "\"request\":6"))
         .expect(false, &["has no answer to 5"]);
 }
+
+fn line(request: u32, answer: u32, more: &str) -> String {
+    format!("{{\"format\":1,\"request\":{request},\"answer\":{answer},{more}}}\n")
+}
+
+#[test]
+fn the_newest_recording_counts() {
+    let wrong = line(
+        1,
+        9,
+        r#""relation":"failing::recorded","system":{},"run":"a""#,
+    );
+    replay(&format!("{SAMPLE}{wrong}")).expect(false, &["relation violated", "= 9"]);
+    let right = line(
+        1,
+        0,
+        r#""relation":"failing::recorded","system":{},"run":"b""#,
+    );
+    replay(&format!("{SAMPLE}{wrong}{right}")).expect(true, &[]);
+}
+
+#[test]
+fn a_relation_gets_its_own_answers_from_its_own_system() {
+    let own = line(
+        1,
+        0,
+        r#""relation":"failing::recorded","system":{},"run":"a""#,
+    );
+    let anothers = line(1, 9, r#""relation":"failing::other","system":{},"run":"a""#);
+    replay(&format!("{SAMPLE}{own}{anothers}")).expect(true, &[]);
+    let older_prompt = SAMPLE.replace("\"format\":1", r#""format":1,"system":{"prompt":"v1"}"#);
+    replay(&older_prompt).expect(false, &["has no answer"]);
+}

@@ -63,7 +63,7 @@ fn no_feature_changes_how_a_dependency_behaves() {
     let tree = project
         .cargo("tree --quiet --edges features,no-proc-macro --prefix none")
         .expect(true, &["serde_json feature"]);
-    let only_adds_items = ["default", "std", "alloc", "result"];
+    let only_adds_items = ["default", "std", "alloc", "result", "public_imp"];
     let only_adds_speed = ["aarch64_neon"];
     // What proptest's `std` turns on, as it does for any of its users.
     let through_proptest = ["rand", "getrandom", "regex-syntax", "num-traits"];

@@ -101,3 +101,18 @@ fn a_record_holds_the_run() {
     assert_eq!(holds["samples"].as_array().unwrap().len(), 8);
     assert_eq!(order["counterexample"]["values"][0]["value"], "[0, 0, -1]");
 }
+
+#[test]
+fn a_cheap_test_goes_on_unless_it_has_a_count_or_a_seed() {
+    Failing::new()
+        .run("late", &[("METAMORPHIC_CASES", "256")])
+        .expect(true, &[]);
+    Failing::new()
+        .run("late", &[("METAMORPHIC_SEED", "1")])
+        .expect(true, &[]);
+    // A busy machine may use up the spare time of one run, but not that of all.
+    let mut runs = (0..20).map(|_| Failing::new().run("late", &[]));
+    runs.find(|run| !run.passed)
+        .unwrap()
+        .expect(false, &["METAMORPHIC_CASES=261"]);
+}

@@ -170,3 +170,17 @@ fn writers_in_several_processes_keep_earlier_pins() {
         1
     );
 }
+
+#[test]
+fn a_state_is_pinned_by_its_steps() {
+    for test in ["stepped", "in_a_step"] {
+        let failing = Failing::new();
+        failing
+            .run(test, &[])
+            .expect(false, &["list.push(0)", "pinned: "]);
+        failing
+            .run(test, &[])
+            .expect(false, &["list.push(0)", "pin 1"]);
+        failing.run(test, &[("REPAIRED", "1")]).expect(true, &[]);
+    }
+}

@@ -46,6 +46,18 @@ fn weakened(old: &Options, new: &Options) -> Vec<&'static str> {
         ("allow", new.allowed.iter().any(|check| !old.allows(*check))),
         ("cases", new.cases() < old.cases()),
         ("catches", !old.catches.iter().all(is_kept)),
+        (
+            "example",
+            !old.examples.iter().all(|example| {
+                new.examples
+                    .iter()
+                    .any(|other| is_same_code(example, other))
+            }),
+        ),
+        (
+            "generate",
+            tokens(&old.generators.join(",")) != tokens(&new.generators.join(",")),
+        ),
         ("fork", old.fork && !new.fork),
         ("ignore", new.ignore && !old.ignore),
         ("live", new.live && !old.live),
@@ -54,6 +66,7 @@ fn weakened(old: &Options, new: &Options) -> Vec<&'static str> {
             "pass_rate",
             new.pass_rate.unwrap_or(1.0) < old.pass_rate.unwrap_or(1.0),
         ),
+        ("per_group", old.per_group && !new.per_group),
         ("repeat", new.repeat() < old.repeat()),
         // A fixed seed never tries a new case.
         ("seed", new.seed.is_some() && new.seed != old.seed),

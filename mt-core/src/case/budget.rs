@@ -9,6 +9,8 @@ use crate::choice::Rng;
 
 /// Deeper values would overflow the stack in the user's own `Drop` and `Debug`.
 const MAX_DEPTH: usize = 100;
+/// A level of a derived or deserialized type takes far more stack while it is built.
+const MAX_DERIVED_DEPTH: usize = 32;
 /// The simplest choices are given up if they have not ended a recursion in this many levels.
 const PATIENCE: usize = 16;
 /// A `draw` is taken to be recursive once it is live this often on the stack.
@@ -76,6 +78,11 @@ impl Budget {
         first: Force,
     ) -> Option<Force> {
         let depth = self.frames.len();
+        let deepest = if first == Force::Structure {
+            MAX_DERIVED_DEPTH
+        } else {
+            MAX_DEPTH
+        };
         let parent = self.frames.last();
         let was_chosen = parent.is_some_and(|parent| choices > parent.choices_before);
         let mut forced = parent.map_or(0, |parent| parent.forced);
@@ -85,7 +92,7 @@ impl Budget {
             .find(|frame| frame.label == label)
             .map(|root| {
                 root.left -= i64::from(was_chosen);
-                if root.left >= 0 && (depth < MAX_DEPTH || !was_chosen) {
+                if root.left >= 0 && (depth < deepest || !was_chosen) {
                     return Force::Nothing;
                 }
                 forced += 1;

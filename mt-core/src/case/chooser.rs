@@ -114,6 +114,10 @@ impl Chooser {
                 self.rng.set(Rng::for_case(*seed, u64::MAX));
                 (Some(&record.inputs), Some(&record.draws), WhenSpent::Random)
             }
+            Plan::Example { seed, .. } => {
+                self.rng.set(Rng::for_case(*seed, u64::MAX));
+                (None, None, WhenSpent::Random)
+            }
             Plan::Pinned(pinned) => (None, Some(&pinned.draws), WhenSpent::Simplest),
         };
         self.is_recording.set(true);
@@ -276,6 +280,24 @@ impl Chooser {
         value
     }
 
+    /// [`Self::group`] in two halves, for a caller that does not drive the building.
+    pub(crate) fn open_group(&self, label: u64) -> Option<usize> {
+        let source = self.is_recording().then(|| self.tape().read())?;
+        Some(self.open(
+            source,
+            Choice::Group {
+                items: Vec::new(),
+                label,
+            },
+        ))
+    }
+
+    pub(crate) fn close_group(&self, opened: Option<usize>) {
+        if let Some(depth) = opened {
+            self.tape().close_to(depth);
+        }
+    }
+
     fn open(&self, source: Option<Choice>, shell: Choice) -> usize {
         let mut tape = self.tape();
         tape.push(source, shell);
@@ -405,8 +427,21 @@ impl Chooser {
         value
     }
 
+    pub(crate) fn has_met(&self, kind: u64) -> bool {
+        self.memory
+            .borrow()
+            .recent
+            .iter()
+            .any(|(known, _)| *known == kind)
+    }
+
     /// Builds a value that, `in_sixteen` times of sixteen, repeats an earlier one of its kind.
-    pub fn recurring<T>(&self, kind: u64, in_sixteen: usize, build: impl FnOnce() -> T) -> T {
+    pub(crate) fn recurring<T>(
+        &self,
+        kind: u64,
+        in_sixteen: usize,
+        build: impl FnOnce() -> T,
+    ) -> T {
         const REMEMBERED: usize = 256;
         let mut rng = self.rng.get();
         let own = Rng {

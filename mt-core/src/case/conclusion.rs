@@ -52,6 +52,21 @@ impl Conclusion {
         }
     }
 
+    pub(crate) fn has_ended(&self) -> bool {
+        let ending = self.ending.take();
+        let has_ended = ending.is_some();
+        self.ending.set(ending);
+        has_ended
+    }
+
+    /// Takes back an ending that is only the end of one step of a state.
+    pub(crate) fn take_unless_failed(&self) -> Option<Ending> {
+        match self.ending.take() {
+            harmless @ (None | Some(Ending::Held | Ending::Discarded { .. })) => harmless,
+            failure => self.ending.replace(failure),
+        }
+    }
+
     /// Whether the case has met an error before, so that one more counts.
     pub fn is_rerun(&self) -> bool {
         self.is_rerun.get()

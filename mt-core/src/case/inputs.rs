@@ -39,6 +39,8 @@ pub(crate) enum Echo {
 pub(crate) struct Provided {
     /// Generators, comparisons and abilities, found by their types.
     pub by_type: Vec<Box<dyn Any>>,
+    /// Generators for lists, options and boxes of the types that an option names.
+    pub holders: Vec<Box<dyn Any>>,
     /// Generators that replace those of the named inputs.
     pub by_name: Vec<(&'static str, Box<dyn Any>)>,
     /// Whether the inputs have started to use them, after which they are not given again.
@@ -62,6 +64,12 @@ pub(crate) struct Extras {
     pub echo: Echo,
     /// The draws that build the input being filled.
     pub draws: Vec<Line>,
+    /// Whether the steps of a state have built the input being filled.
+    pub has_history: bool,
+    /// The results of the step being taken.
+    pub results: Vec<String>,
+    /// The values of the running example, by the names of their inputs.
+    pub examples: Vec<(&'static str, Box<dyn Any>)>,
 }
 
 #[derive(Default)]
@@ -86,6 +94,8 @@ pub struct Inputs {
     index_limit: Cell<usize>,
     /// How often the statement has borrowed a variable in order to change it.
     pub(crate) changes: Cell<u64>,
+    pub(crate) keeps_results: Cell<bool>,
+    example: Cell<Option<u64>>,
     extras: RefCell<Extras>,
     has_extras: Cell<bool>,
 }
@@ -99,6 +109,8 @@ impl Inputs {
         self.index_limit.set(usize::MAX);
         if self.has_extras.replace(false) {
             self.extras.take();
+            self.keeps_results.set(false);
+            self.example.set(None);
         }
         let (index, attempt) = match plan {
             Plan::Fresh { index, attempt, .. } => (*index, *attempt),
@@ -106,9 +118,19 @@ impl Inputs {
         };
         self.index.set(index);
         self.is_simplest.set(index == SIMPLEST_CASE && attempt == 0);
-        if let Plan::Pinned(pinned) = plan {
-            self.extras().pinned = Some(Pinned::clone(pinned));
+        match plan {
+            Plan::Pinned(pinned) => self.extras().pinned = Some(Pinned::clone(pinned)),
+            Plan::Example { number, .. } => {
+                self.has_extras.set(true);
+                self.example.set(Some(*number));
+            }
+            _ => {}
         }
+    }
+
+    /// Which `example` option is running, if any.
+    pub fn example(&self) -> Option<u64> {
+        self.example.get()
     }
 
     pub(crate) fn has_extras(&self) -> bool {

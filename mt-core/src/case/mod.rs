@@ -16,7 +16,7 @@ use std::rc::Rc;
 
 pub(crate) use budget::Force;
 pub use chooser::Chooser;
-pub(crate) use chooser::Stream;
+pub(crate) use chooser::{Mark, Stream};
 use conclusion::Conclusion;
 pub(crate) use conclusion::stop;
 pub use conclusion::{discard, errored, unusable, unwind};
@@ -31,7 +31,7 @@ pub(crate) use meter::{Calls, Meter};
 pub(crate) use panics::Quiet;
 use watch::Watch;
 
-use crate::model::{Detail, Ending, Event, Plan, Trial};
+use crate::model::{Description, Detail, Ending, Event, Plan, Trial};
 
 /// The compiled form of a statement. It returns early when the case did not hold.
 pub type Body = fn(&Case);
@@ -54,6 +54,7 @@ pub struct Case {
     pub conclusion: Conclusion,
     pub(crate) meter: Meter,
     pub(crate) policy: Policy,
+    relation: Option<Description>,
 }
 
 thread_local! {
@@ -64,6 +65,13 @@ thread_local! {
 #[inline]
 pub fn current() -> Option<Rc<Case>> {
     CURRENT.with_borrow(Option::clone)
+}
+
+/// The path of the relation that runs on this thread, and the facts of its `system(…)`.
+pub fn running_relation() -> Option<(&'static str, Vec<(String, String)>)> {
+    let relation = current()?.relation?;
+    let options = mt_options::Options::from_pairs(relation.options.iter().copied()).ok()?;
+    Some((relation.path(), options.system))
 }
 
 /// Makes a case the current one until dropped.
@@ -82,7 +90,12 @@ impl Drop for Entered {
 }
 
 impl Case {
-    pub(crate) fn new(policy: Policy, meter: Meter, listener: Option<Listener>) -> Rc<Self> {
+    pub(crate) fn new(
+        relation: Option<Description>,
+        policy: Policy,
+        meter: Meter,
+        listener: Option<Listener>,
+    ) -> Rc<Self> {
         Rc::new(Self {
             chooser: Chooser::new(),
             inputs: Inputs::default(),
@@ -91,12 +104,13 @@ impl Case {
             conclusion: Conclusion::new(),
             meter,
             policy,
+            relation,
         })
     }
 
     /// Runs `body` outside any relation, as a generator does in a plain `proptest!`.
     pub(crate) fn run_alone(plan: &Plan, body: &dyn Fn(&Self)) -> Trial {
-        let case = Self::new(Policy::default(), Meter::default(), None);
+        let case = Self::new(None, Policy::default(), Meter::default(), None);
         let _entered = Entered::new(&case);
         case.run(plan, Detail::Record, body)
     }

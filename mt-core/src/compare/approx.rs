@@ -28,7 +28,7 @@ use super::tolerance::{Gap, Tolerance};
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be compared with `{Rhs}` within a tolerance",
-    note = "compare a tuple of the fields, or implement `metamorphic::Approx` for the type"
+    note = "derive `metamorphic::Approx` for the type, or compare a tuple of the fields"
 )]
 pub trait Approx<Rhs: ?Sized = Self> {
     /// Compares `self` with `other`.

@@ -220,7 +220,14 @@ pub(crate) fn serve_if_child(relation: &Relation) {
         let reply = |reply: Reply| {
             drop(io::stdout().write_all(format!("{REPLY}{}\n", reply.to_json()).as_bytes()))
         };
-        worker::serve(body, briefing.policy, meter, requests, Rc::new(reply));
+        worker::serve(
+            relation.description,
+            body,
+            briefing.policy,
+            meter,
+            requests,
+            Rc::new(reply),
+        );
     }
     std::process::exit(0);
 }

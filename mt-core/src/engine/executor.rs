@@ -58,7 +58,7 @@ impl Executor {
             )))
         } else {
             Site::Here {
-                worker: Worker::new(target.body, policy, meter.clone(), None),
+                worker: Worker::new(target.relation, target.body, policy, meter.clone(), None),
                 _guard: ExitGuard::new(target.relation.path()),
             }
         };
@@ -82,6 +82,14 @@ impl Executor {
             self.evidence.merge(worker.case.watch.take());
         }
         &self.evidence
+    }
+
+    /// Whether the evidence so far has a `cover`.
+    pub(super) fn has_required_labels(&self) -> bool {
+        self.evidence
+            .labels
+            .iter()
+            .any(|label| label.required > 0.0)
     }
 
     /// The same as the evidence's, and cheap enough to ask after every case.

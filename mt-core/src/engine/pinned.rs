@@ -1,4 +1,4 @@
-//! Runs the saved failures, before any fresh case.
+//! Runs the examples and the saved failures, before any fresh case.
 
 use mt_options::Check;
 
@@ -20,6 +20,14 @@ pub(super) fn run(
     executor: &mut Executor,
     pins: Vec<NamedPin>,
 ) -> Result<(), Problem> {
+    for number in 0..outcome.settings.options.examples.len() as u64 {
+        let seed = outcome.settings.seed();
+        let trial = executor.run(&Plan::Example { number, seed }, Detail::Values);
+        if let Err(problem) = judge_example(outcome, &trial, format!("example {}", number + 1)) {
+            outcome.evidence = executor.evidence().clone();
+            return Err(problem);
+        }
+    }
     for NamedPin {
         name,
         pin,
@@ -43,6 +51,35 @@ pub(super) fn run(
     }
     executor.forget_cases();
     Ok(())
+}
+
+/// The user asked for this very case, so it must be checked and must hold.
+fn judge_example(outcome: &mut Outcome, trial: &Trial, name: String) -> Result<(), Problem> {
+    match &trial.ending {
+        Ending::Discarded { reason } => {
+            outcome.warn(
+                Check::StalePin,
+                format!(
+                    "{name} is discarded by {reason}, so it checks nothing; change or remove it"
+                ),
+            );
+            Ok(())
+        }
+        Ending::Unusable { message } => {
+            Err(ProblemKind::Unusable.because(format!("{name}: {message}")))
+        }
+        Ending::Errored { message, .. } => {
+            Err(ProblemKind::Incomplete.because(format!("{name} could not be checked: {message}")))
+        }
+        Ending::Violated { .. } => violated(outcome, trial, name),
+        _ => judge(outcome, trial, name),
+    }
+}
+
+fn violated(outcome: &mut Outcome, trial: &Trial, name: String) -> Result<(), Problem> {
+    outcome.counts.violated += 1;
+    outcome.counterexample = Some(Counterexample::unshrunk(trial, Found::Pin(name)));
+    Err(ProblemKind::Violated.because(""))
 }
 
 fn judge(outcome: &mut Outcome, trial: &Trial, name: String) -> Result<(), Problem> {
@@ -77,11 +114,7 @@ fn judge(outcome: &mut Outcome, trial: &Trial, name: String) -> Result<(), Probl
         Ending::OutOfCalls => {
             return Err(ProblemKind::Incomplete.because(format!("`max_calls` ran out at {name}")));
         }
-        _ => {
-            outcome.counts.violated += 1;
-            outcome.counterexample = Some(Counterexample::unshrunk(trial, Found::Pin(name)));
-            return Err(ProblemKind::Violated.because(""));
-        }
+        _ => return violated(outcome, trial, name),
     }
     Ok(())
 }

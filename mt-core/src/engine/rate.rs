@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use mt_options::StableHasher;
+use mt_options::{Check, StableHasher};
 
-use crate::model::{Ending, Part, Problem, ProblemKind, Rate, Trial};
+use crate::model::{Ending, Outcome, Part, Problem, ProblemKind, Rate, Trial};
 
 /// Standard deviations in a two-sided 95% interval.
 const Z: f64 = 1.959_964;
@@ -41,6 +41,54 @@ pub(super) fn decide(rate: &Rate) -> Result<(), Problem> {
              raise `cases` or `repeat`; even with no violation, this threshold takes {least} independent runs"
         )))
     }
+}
+
+/// A good rate overall can hide a group that always fails.
+pub(super) fn judge_groups(outcome: &mut Outcome) -> Result<(), Problem> {
+    let Some(overall) = outcome.rate.clone() else {
+        return Ok(());
+    };
+    let options = outcome.settings.options.clone();
+    let mut undecided = None;
+    for label in outcome.evidence.labels.clone() {
+        let runs = label.held + label.violated;
+        // Repeats of one input are taken to say no more than one run of it.
+        let repeats = options.repeat() as f64;
+        let (low, high) = wilson(label.held as f64 / repeats, runs as f64 / repeats, Z);
+        let facts = format!(
+            "the group {:?} held in {} of {runs} runs",
+            label.name, label.held
+        );
+        let Err(problem) = decide(&Rate {
+            held: label.held,
+            runs,
+            low,
+            high,
+            ..overall
+        }) else {
+            continue;
+        };
+        match problem.kind {
+            ProblemKind::Violated if options.per_group => {
+                return Err(
+                    ProblemKind::Violated.because(format!("{facts}, which is below the threshold"))
+                );
+            }
+            ProblemKind::Violated => outcome.warn(
+                Check::WeakGroup,
+                format!(
+                    "{facts}, which is below the threshold; `#[mt(per_group)]` makes this fail"
+                ),
+            ),
+            _ if options.per_group => {
+                undecided = Some(ProblemKind::Undecided.because(format!(
+                    "{facts}, too few to decide; raise `cases`, or add inputs of that group"
+                )))
+            }
+            _ => {}
+        }
+    }
+    undecided.map_or(Ok(()), Err)
 }
 
 pub(super) struct Tally {

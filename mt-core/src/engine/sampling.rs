@@ -1,7 +1,7 @@
 //! Fresh cases: which one comes next, what each counts for, and when the run has seen enough.
 
 use std::cell::RefCell;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use mt_options::Options;
 
@@ -25,6 +25,10 @@ const NOISE_PROBES: u64 = 20;
 const FIXTURE_TRIES: u64 = 200;
 const COSTLY_FIXTURE_TRIES: u64 = 8;
 
+/// A cheap test with no count of its own goes on for this long, to at most so many cases.
+const SPARE_TIME: Duration = Duration::from_millis(50);
+const MOST_SPARE_CASES: u64 = 20_000;
+
 /// Why a run ended before it had seen enough.
 enum Stop {
     Failed(Box<Descent>),
@@ -47,6 +51,8 @@ struct Sampling<'a> {
     checked: u64,
     /// How many of those the run sets out to have.
     goal: u64,
+    /// Whether it has all that it needs, and only uses its spare time.
+    is_extended: bool,
     stop: Option<Stop>,
 }
 
@@ -64,6 +70,7 @@ pub(super) fn run(outcome: &mut Outcome, executor: &mut Executor) -> Result<(), 
         index: 0,
         checked: 0,
         goal: options.cases(),
+        is_extended: false,
         stop: None,
         options,
         outcome,
@@ -155,13 +162,30 @@ impl Sampling<'_> {
             _ if self.index < extent.fixtures => false,
             _ if !extent.sampled => true,
             Some(time) => self.started.elapsed() >= time,
+            None if self.is_extended => !self.has_spare_time(),
             None if self.checked < self.goal => false,
             None => {
                 self.goal =
                     checks::cases_needed(self.executor.evidence(), &self.options, self.checked);
-                self.checked >= self.goal
+                self.is_extended = self.checked >= self.goal && self.may_extend();
+                self.checked >= self.goal && !(self.is_extended && self.has_spare_time())
             }
         }
+    }
+
+    fn may_extend(&self) -> bool {
+        let Options { cases, seed, .. } = self.options;
+        // More cases would only move a share that has just been found to be enough.
+        let has_shares = self.executor.has_required_labels();
+        self.outcome.settings.is_test
+            && cases.is_none()
+            && seed.is_none()
+            && !self.is_costly
+            && !has_shares
+    }
+
+    fn has_spare_time(&self) -> bool {
+        self.checked < MOST_SPARE_CASES && self.started.elapsed() < SPARE_TIME
     }
 
     /// A fixture has one turn. If a random value beside it spoils that, it gets other values.
@@ -204,6 +228,9 @@ impl Sampling<'_> {
             }
             Ending::Discarded { reason } => {
                 counts.add_discard(reason);
+                if self.is_extended {
+                    return Ok(());
+                }
                 checks::too_many_discards(counts, self.checked, self.executor.extent())
             }
             Ending::Errored { message, .. } => {
@@ -303,6 +330,7 @@ impl Sampling<'_> {
             .rate
             .insert(tally.rate(self.outcome.evidence.extent.sampled));
         problem.map_or_else(|| rate::decide(rate), Err)?;
+        rate::judge_groups(self.outcome)?;
         self.outcome.counterexample = None;
         Ok(())
     }

@@ -95,6 +95,7 @@ impl Supervisor {
             .spawn(move || {
                 let _guard = ExitGuard::new(target.relation.path());
                 worker::serve(
+                    target.relation,
                     target.body,
                     policy,
                     meter,

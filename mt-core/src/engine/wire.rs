@@ -38,7 +38,7 @@ enum_forms! {
         SettingUp, SetUp, Restarted, Input(choices), Stored(input), Draw(choices), Drawn(json),
         Line(line), Called(function)
     }
-    Plan { Fresh { seed, index, attempt }, Replay { record, redraw }, Extend { record, seed }, Pinned(pin) }
+    Plan { Fresh { seed, index, attempt }, Replay { record, redraw }, Extend { record, seed }, Pinned(pin), Example { number, seed } }
     Detail { Ending, Record, Values }
     Choice { Int(int), Float(float), List { items, min }, Group { items, label }, Opaque(opaque) }
     Role { Number, Letter, Count, Index, Rank }

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::rc::Rc;
 
 use crate::case::{Body, Calls, Case, Entered, Listener, Meter, Policy, Quiet};
-use crate::model::{Detail, Event, Evidence, Plan, Trial};
+use crate::model::{Description, Detail, Event, Evidence, Plan, Trial};
 
 pub(super) struct Worker {
     pub case: Rc<Case>,
@@ -16,12 +16,13 @@ pub(super) struct Worker {
 
 impl Worker {
     pub(super) fn new(
+        relation: Description,
         body: Body,
         policy: Policy,
         meter: Meter,
         listener: Option<Listener>,
     ) -> Self {
-        let case = Case::new(policy, meter, listener);
+        let case = Case::new(Some(relation), policy, meter, listener);
         Self {
             _entered: Entered::new(&case),
             _quiet: Quiet::new(),
@@ -55,6 +56,7 @@ pub(super) enum Reply {
 
 /// The loop of a supervised thread or process.
 pub(super) fn serve(
+    relation: Description,
     body: Body,
     policy: Policy,
     meter: Meter,
@@ -63,6 +65,7 @@ pub(super) fn serve(
 ) {
     let tell = Rc::clone(&reply);
     let worker = Worker::new(
+        relation,
         body,
         policy,
         meter,

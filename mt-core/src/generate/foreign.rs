@@ -7,7 +7,7 @@ use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use super::scalar::Scalar;
-use super::{Gen, label_of, of, recipe};
+use super::{Gen, States, label_of, of, recipe};
 use crate::case::{Case, Echo, discard};
 use crate::choice::{Choice, Feed, NOTHING, Opaque, Record, Rng};
 use crate::model::Plan;
@@ -16,6 +16,9 @@ use crate::model::Plan;
 pub fn into_gen<S: Strategy + 'static>(strategy: S) -> Gen<S::Value> {
     if let Some(own) = (&strategy as &dyn Any).downcast_ref::<Gen<S::Value>>() {
         return own.clone();
+    }
+    if let Some(states) = (&strategy as &dyn Any).downcast_ref::<States<S::Value>>() {
+        return states.generator();
     }
     if let Some(Ok(own)) = whole_type(&strategy).map(|own| own.downcast::<Gen<S::Value>>()) {
         return *own;

@@ -37,7 +37,7 @@ pub trait Fill {
 }
 
 /// Fills inputs that do not depend on each other, graphs before their nodes.
-pub fn fill(case: &Case, inputs: &[&dyn Fill]) {
+pub fn fill(case: &Case, inputs: &[&dyn Fill], is_last: bool) {
     case.chooser.set_filling(
         true,
         if case.inputs.is_simplest() {
@@ -59,6 +59,10 @@ pub fn fill(case: &Case, inputs: &[&dyn Fill]) {
     case.conclusion.set_blame(Blame::Function);
     case.chooser.set_filling(false, Force::Nothing);
     case.inputs.choices.set(case.chooser.choices_made());
+    // A step of a state may have failed.
+    if case.inputs.has_extras() && case.conclusion.has_ended() && is_last {
+        crate::case::unwind();
+    }
 }
 
 /// A stream of its own or, now and then, the previous input's, which makes the two equal or one
@@ -97,6 +101,7 @@ impl<T: Debug + 'static> Fill for Input<'_, T> {
         if !self.is_clone
             && let (Some(origin), Some(value)) =
                 (case.inputs.extras().origins.last_mut(), self.slot.get())
+            && origin.name == self.name
         {
             origin.address = std::ptr::from_ref(value).addr();
         }
@@ -127,7 +132,7 @@ impl<T: Debug + 'static> Input<'_, T> {
                 .or_else(|| provided.find().or(own).map(|build| build()))
                 .or_else(|| {
                     unusable(format!(
-                        "no generator for `{name}: {}`; add `{name} in <strategy>`",
+                        "no generator for `{name}: {}`; derive `metamorphic::Generate` for it, or add `{name} in <strategy>`",
                         type_name::<T>()
                     ))
                 }),
@@ -145,6 +150,12 @@ impl<T: Debug + 'static> Input<'_, T> {
             None
         };
         match (built, &self.source) {
+            // After a history, an input is often one of its keys.
+            (Some(Some(generator)), _)
+                if case.inputs.has_extras() && case.chooser.has_met(super::label_of::<T>()) =>
+            {
+                super::states::repeating(case, || generator.build(case))
+            }
             (Some(Some(generator)), _) => generator.build(case),
             (Some(None), Source::Dependent(build)) => build(),
             _ => {
@@ -166,6 +177,10 @@ impl<T: Debug + 'static> Input<'_, T> {
             .find()
             .unwrap_or(self.abilities);
         let name = self.name;
+        if let Some(value) = example_value::<T>(case, name) {
+            note_input(case, name, &value, None);
+            return value;
+        }
         let pinned = case.inputs.pinned(name);
         let (value, rebuild) = match pinned.as_ref().and_then(|stored| stored.json.clone()) {
             Some(json) => {
@@ -188,9 +203,11 @@ impl<T: Debug + 'static> Input<'_, T> {
                 rebuild,
             });
         }
+        // A state is pinned by its steps, as a repair changes what they build.
+        let has_history = std::mem::take(&mut case.inputs.extras().has_history);
         let json = abilities
             .store
-            .filter(|_| case.journal.wants_values())
+            .filter(|_| case.journal.wants_values() && !has_history)
             .and_then(|store| store(&value));
         note_input(case, name, &value, json);
         value
@@ -214,6 +231,24 @@ impl<T: Debug + 'static> Input<'_, T> {
         });
         (value, rebuild)
     }
+}
+
+fn example_value<T: 'static>(case: &Case, name: &str) -> Option<T> {
+    case.inputs.example()?;
+    let position = case
+        .inputs
+        .extras()
+        .examples
+        .iter()
+        .position(|(known, _)| *known == name)?;
+    let (_, value) = case.inputs.extras().examples.remove(position);
+    let wrong = |_| {
+        unusable(format!(
+            "the example for `{name}` must be of type `{}`",
+            type_name::<T>()
+        ))
+    };
+    Some(*value.downcast().unwrap_or_else(wrong))
 }
 
 fn keep_generator(case: &Case, position: usize, generator: Box<dyn Any>) {

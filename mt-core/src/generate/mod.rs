@@ -4,6 +4,8 @@
 
 mod combinators;
 mod containers;
+pub mod derived;
+mod deserialized;
 mod drawing;
 mod float;
 mod foreign;
@@ -15,6 +17,8 @@ mod lists;
 mod parts;
 mod scalar;
 mod shared;
+mod standard;
+pub mod states;
 mod storage;
 mod text;
 mod tree;
@@ -28,6 +32,7 @@ use mt_options::StableHasher;
 use crate::case::{Case, Force};
 
 pub use combinators::{default_for, each, from_fn, of, one_of, permutation, text, vec};
+pub use deserialized::deserialized;
 pub use drawing::draw;
 pub(crate) use drawing::{drawing, running};
 pub use float::any_float;
@@ -37,8 +42,11 @@ pub(crate) use input::rebuilt;
 pub use input::{Input, Source, fill};
 use leaf::Leaf;
 pub use lists::Lengths;
-pub use parts::{Given, Siblings, part};
+pub(crate) use parts::Given;
+pub use parts::{Siblings, part};
 pub use shared::{Shared, shared};
+pub use standard::characters;
+pub use states::{States, behave_alike};
 pub use storage::Abilities;
 
 /// A proptest strategy whose choices are recorded with the case, and shrunk with it.

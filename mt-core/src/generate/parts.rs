@@ -7,7 +7,7 @@ use super::{Gen, Generate, Lengths, lists};
 use crate::case::{Case, Stream};
 
 /// The generator that `#[mt(generate(…))]` gives for a type.
-pub struct Given<T> {
+pub(crate) struct Given<T> {
     pub generator: Gen<T>,
     /// While it runs, its own parts of that type get their usual generator.
     is_running: Rc<Cell<bool>>,
@@ -31,7 +31,38 @@ impl Drop for Running {
 }
 
 impl<T: 'static> Given<T> {
-    pub fn new(generator: Gen<T>) -> Self {
+    /// Also for the usual holders of `T`, which have no generator of their own if `T` has none.
+    pub(crate) fn provide(case: &Case, generator: Gen<T>) {
+        let given = Self::new(generator);
+        let [list, option, boxed] = [(); 3].map(|()| given.generator.clone());
+        let order = |_: &T, _: &T| std::cmp::Ordering::Equal;
+        given.beside(case, move |case| {
+            lists::of_parts(case, Lengths::Any, &|| list.build(case), order)
+        });
+        given.beside(case, move |case| {
+            super::containers::optional(case, || option.build(case))
+        });
+        given.beside(case, move |case| Box::new(boxed.build(case)));
+        case.inputs
+            .provided
+            .borrow_mut()
+            .by_type
+            .push(Box::new(given));
+    }
+
+    fn beside<Holder: 'static>(&self, case: &Case, build: impl Fn(&Case) -> Holder + 'static) {
+        let holder = Given {
+            generator: super::recipe(build),
+            is_running: Rc::clone(&self.is_running),
+        };
+        case.inputs
+            .provided
+            .borrow_mut()
+            .holders
+            .push(Box::new(holder));
+    }
+
+    fn new(generator: Gen<T>) -> Self {
         let is_running = Rc::new(Cell::new(false));
         let flag = Rc::clone(&is_running);
         let generator = super::recipe(move |case| {
@@ -52,6 +83,13 @@ impl<T: 'static> Given<T> {
         }
         provided
             .find::<Self>()
+            .or_else(|| {
+                provided
+                    .holders
+                    .iter()
+                    .find_map(|holder| holder.downcast_ref())
+                    .cloned()
+            })
             .filter(|given| !given.is_running.get())
             .map(|given| given.generator)
     }

@@ -28,7 +28,7 @@ struct Search<T> {
     shrinker: Option<Shrinker>,
 }
 
-fn build_alone<T>(generator: &Gen<T>, plan: &Plan) -> Result<(T, Record), Ending> {
+pub(super) fn build_alone<T>(generator: &Gen<T>, plan: &Plan) -> Result<(T, Record), Ending> {
     let value = Cell::new(None);
     let trial = Case::run_alone(plan, &|case| value.set(Some(generator.build(case))));
     match (value.take(), trial.record()) {
@@ -79,6 +79,22 @@ impl<T: Clone + Debug> Strategy for Gen<T> {
                 Err(other) => return Err(format!("{other:?}").into()),
             }
         }
+    }
+}
+
+impl<T> Tree<T> {
+    /// The choices behind the current value, outside a relation.
+    pub(super) fn record(&self) -> Record {
+        let candidate = self.candidate.as_ref().map(|(_, record)| record);
+        let best = self.search.as_ref().map(|search| {
+            search
+                .answers
+                .iter()
+                .flatten()
+                .next_back()
+                .unwrap_or(&search.start)
+        });
+        candidate.or(best).cloned().unwrap_or_default()
     }
 }
 

@@ -23,6 +23,11 @@ pub(crate) enum Plan {
         seed: u64,
     },
     Pinned(Box<Pinned>),
+    /// The values of an `example` option, and random ones for whatever it leaves open.
+    Example {
+        number: u64,
+        seed: u64,
+    },
 }
 
 /// How much of a case to keep. Each level includes the ones before it.

@@ -19,13 +19,16 @@ const VALUE_WIDTH: usize = 16 * 1024;
 pub(crate) fn describe(relation: &Description) -> record::Relation {
     let mut options = BTreeMap::<String, String>::new();
     for &(name, value) in relation.options {
-        let earlier = options
-            .get(name)
-            .filter(|_| matches!(name, "allow" | "catches"));
-        options.insert(
-            name.into(),
-            earlier.map_or_else(|| value.into(), |earlier| format!("{earlier}, {value}")),
-        );
+        let separator = match name {
+            "allow" | "catches" => Some(", ".into()),
+            "example" | "generate" => Some(mt_options::LIST_BREAK.to_string()),
+            _ => None,
+        };
+        let value = match options.get(name).zip(separator) {
+            Some((earlier, separator)) => format!("{earlier}{separator}{value}"),
+            None => value.into(),
+        };
+        options.insert(name.into(), value);
     }
     record::Relation {
         package: relation.package().into(),

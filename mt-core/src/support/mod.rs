@@ -8,6 +8,7 @@ mod claim;
 pub mod compared;
 pub mod copy;
 mod fallible;
+pub mod fields;
 pub mod fit;
 pub mod in_place;
 pub mod infer;
@@ -32,9 +33,13 @@ pub use mt_macros::expand;
 pub use proptest::test_runner::TestCaseResult;
 
 pub use crate::case::{Case, count_call, discard, unwind};
-pub use crate::compare::{Tolerance, Verdict};
+pub use crate::compare::{Approx, Tolerance, Verdict};
 pub use crate::engine::{Attempt, Control, Relation};
-pub use crate::generate::{Input, Source, draw, fill, into_gen};
+pub use crate::generate::derived::{filtered, from_strategy, variant_of};
+pub use crate::generate::states::{Piece, states, step_result};
+pub use crate::generate::{
+    Generate, Input, Siblings, Source, characters, draw, fill, in_running_case, into_gen,
+};
 pub use crate::harness::test;
 pub use crate::model::{Description, Part};
 pub use arithmetic::{Exact, below_zero};
@@ -43,12 +48,13 @@ pub use claim::*;
 pub use compared::{apart, either, standard_tolerance, tolerance};
 pub use copy::{Clones, Lazy};
 pub use fallible::{Fallible, answered, errored, or_end};
+pub use fields::in_field;
 pub use fit::{after, apply, argument, lend_mut, lent_mut};
 pub use in_place::{is_unit, yields1, yields2, yields3};
 pub use infer::{Hole, Settled, elements, filled, hole, never, pair, ranged, result_of};
 pub use provide::*;
 pub use receiver::Missed;
-pub use show::{Site, changed, no_imprint, observe, observes, step};
+pub use show::{Sides, Site, changed, no_imprint, observe, observes, step};
 pub use variable::{Variable, mark_changed, relocate};
 pub use waiting::{block_on, enter_runtime};
 
@@ -58,6 +64,7 @@ pub mod levels {
     pub use super::claim::dropped::levels::*;
     pub use super::compared::levels::*;
     pub use super::copy::levels::*;
+    pub use super::fields::levels::*;
     pub use super::fit::ReadingWay as _;
     pub use super::fit::levels::*;
     pub use super::in_place::levels::*;

@@ -3,11 +3,12 @@
 use proptest::arbitrary::{Arbitrary, any};
 use serde_core::Deserialize;
 use serde_core::Serialize;
+use serde_core::de::DeserializeOwned;
 
 use super::infer::{Hole, hole};
 use crate::codec::{restore, store};
 use crate::compare::{Approx, Tolerance, Verdict};
-use crate::generate::{Abilities, Gen, Generate, into_gen, of, vec};
+use crate::generate::{Abilities, Gen, Generate, deserialized, into_gen, of, vec};
 
 /// A value that index inputs of the same case point into, as nodes do into a graph.
 pub trait Indexed {
@@ -20,7 +21,7 @@ pub struct Missing<T>(Hole<T>);
 #[diagnostic::on_unimplemented(
     message = "no generator for the type `{Self}`",
     label = "this input has the type `{Self}`",
-    note = "derive proptest's `Arbitrary` for it, or name a strategy: `for x in <strategy> {{ … }}`"
+    note = "derive `metamorphic::Generate` for it, or name a strategy: `for x in <strategy> {{ … }}`"
 )]
 pub trait HasGenerator {}
 
@@ -77,9 +78,10 @@ fn with_serde<T: Serialize + Deserialize<'static>>(
 }
 
 super::level! { #[inline(always)]
-    Ours { [T: Generate] &&&Hole<T> => Found<T>, Found(of); } fn generator;
-    ListOfTheirs { [T: Arbitrary + 'static] &&Hole<Vec<T>> => Found<Vec<T>>, Found(|| vec(any::<T>(), 0..=32)); } fn generator;
-    Theirs { [T: Arbitrary + 'static] &Hole<T> => Found<T>, Found(|| into_gen(any::<T>())); } fn generator;
+    Ours { [T: Generate] &&&&Hole<T> => Found<T>, Found(of); } fn generator;
+    ListOfTheirs { [T: Arbitrary + 'static] &&&Hole<Vec<T>> => Found<Vec<T>>, Found(|| vec(any::<T>(), 0..=32)); } fn generator;
+    Theirs { [T: Arbitrary + 'static] &&Hole<T> => Found<T>, Found(|| into_gen(any::<T>())); } fn generator;
+    BySerde { [T: DeserializeOwned] &Hole<T> => Found<T>, Found(deserialized); } fn generator;
     NoGenerator { [T] Hole<T> => Missing<T>, Missing(hole()); } fn generator;
 
     // First, so that a type that is not settled yet is taken for a number and not for a graph.

@@ -3,7 +3,7 @@
 use super::infer::Hole;
 use crate::case::Case;
 use crate::compare::Tolerance;
-use crate::generate::{Abilities, Gen, drawing};
+use crate::generate::{Abilities, Gen, Given, drawing};
 use crate::model::Event;
 
 /// Whether generators are still to be given. They are built once, for all cases.
@@ -48,6 +48,17 @@ pub fn replace<T: 'static>(
             .by_name
             .push((name, Box::new(generator)));
     }
+}
+
+/// The generator of a `generate(…)` option. The innermost option runs first, and so is the one found.
+pub fn generate_with<T: 'static>(case: &Case, _: Hole<T>, generator: &dyn Fn() -> Gen<T>) {
+    if needs_providing(case) {
+        Given::provide(case, set_up(case, generator));
+    }
+}
+
+pub fn example<T: 'static>(case: &Case, name: &'static str, _: Hole<T>, value: T) {
+    case.inputs.extras().examples.push((name, Box::new(value)));
 }
 
 /// The outermost `tolerance` option runs first, and stays.

@@ -87,6 +87,18 @@ pub fn step(case: &Case, name: &str, result: &dyn Debug) {
     );
 }
 
+/// The result of a step that is a comparison: whether it held, and its sides.
+pub struct Sides<'a>(pub bool, pub &'a dyn Debug, pub &'a dyn Debug);
+
+impl Debug for Sides<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self(true, left, _) => left.fmt(f),
+            Self(false, left, right) => write!(f, "{left:?} on the left, {right:?} on the right"),
+        }
+    }
+}
+
 /// Shows a value, or its type if it has no `Debug`.
 pub struct Shown<'a, T: ?Sized>(&'a T, fn(&T, &mut fmt::Formatter<'_>) -> fmt::Result);
 

@@ -47,6 +47,63 @@ pub fn is_range(strategy: &Expr) -> bool {
     matches!(bare(strategy), Expr::Range(_))
 }
 
+/// `built`, the code of `strategy`, with a range's type tied to `hole`.
+pub fn typed_strategy(strategy: &Expr, hole: &impl ToTokens, built: TokenStream) -> TokenStream {
+    let at = first_span(strategy);
+    let is_character = |end: &Option<Box<Expr>>| {
+        matches!(
+            end.as_deref(),
+            Some(Expr::Lit(syn::ExprLit {
+                lit: syn::Lit::Char(_),
+                ..
+            }))
+        )
+    };
+    match bare(strategy) {
+        Expr::Range(range) if is_character(&range.start) || is_character(&range.end) => {
+            code!(at => __mt::characters(#built))
+        }
+        Expr::Range(_) => code!(at => __mt::ranged(#hole, #built)),
+        _ => built,
+    }
+}
+
+pub fn as_generator(strategy: &Expr, hole: &impl ToTokens, built: TokenStream) -> TokenStream {
+    let typed = typed_strategy(strategy, hole, built);
+    code!(first_span(strategy) => __mt::into_gen(#typed))
+}
+
+/// Hands over the values of the running example. `hole_of` gives `None` for an input that this
+/// relation does not use.
+pub fn examples(
+    options: &Options,
+    hole_of: &dyn Fn(&Ident) -> Result<Option<TokenStream>>,
+) -> Result<TokenStream> {
+    let mut code = TokenStream::new();
+    for (number, example) in (0u64..).zip(&options.examples) {
+        for (name, value) in example {
+            let Some(hole) = hole_of(name)? else { continue };
+            let label = name.unraw().to_string();
+            let is_borrowed = matches!(
+                value,
+                Expr::Array(_)
+                    | Expr::Lit(syn::ExprLit {
+                        lit: syn::Lit::Str(_),
+                        ..
+                    })
+            );
+            let at = first_span(value);
+            let value = if is_borrowed {
+                code!(at => ::core::convert::Into::into(#value))
+            } else {
+                quote!(#value)
+            };
+            code.extend(code!(at => if case.inputs.example() == __mt::Some(#number) { __mt::example(case, #label, #hole, #value); }));
+        }
+    }
+    Ok(code)
+}
+
 /// What every case starts with, whether it is a relation's or a use's.
 pub fn opening(options: &Options, tokens: &TokenStream) -> TokenStream {
     let at = first_span(tokens);
@@ -58,7 +115,12 @@ pub fn opening(options: &Options, tokens: &TokenStream) -> TokenStream {
         .iter()
         .any(|word| word == "await")
         .then(|| code!(at => let _runtime = __mt::enter_runtime();));
-    code!(at => #runtime #tolerance)
+    let generators = options.generators.iter().rev().map(|(ty, strategy)| {
+        let hole = code!(first_span(ty) => __mt::hole::<#ty>());
+        let generator = as_generator(strategy, &hole, quote!(#strategy));
+        code!(first_span(strategy) => __mt::generate_with(case, #hole, &|| #generator);)
+    });
+    code!(at => #runtime #tolerance #(#generators)*)
 }
 
 pub fn of(
@@ -91,15 +153,8 @@ pub fn of(
     first.statement(statement);
     let mut survey = first.found;
     survey.inputs.retain(|name| !around.values.contains(name));
-    let free = |name: &Ident| Binder {
-        name: name.clone(),
-        pattern: None,
-        ty: None,
-        strategy: None,
-        tokens: name.to_token_stream(),
-    };
     let inputs = if context.open {
-        survey.inputs.iter().map(free).collect()
+        survey.inputs.iter().map(Binder::free).collect()
     } else {
         relation.needed(&survey.inputs)
     };
@@ -152,11 +207,34 @@ pub fn of(
     let calls = lower.inference.calls();
     let hints = lower.inference.hints(|name| inferred.contains(&name));
     let demand = demand_types(&inferred);
-    let fills = super::inputs::fills(&inputs, &lower, around);
+    let fills = super::inputs::fills(&inputs, &lower, around, !options.generators.is_empty());
+    if let (true, Some((name, _))) = (around.in_pack, options.examples.iter().flatten().next()) {
+        return Err(Error::new(
+            name.span(),
+            "an `example` goes on the `use` of a pack, and not inside it",
+        ));
+    }
+    let examples = examples(options, &|name| {
+        let is_named = |input: &Binder| input.name == *name;
+        if inputs.iter().any(is_named) {
+            return Ok(Some(input_hole(name).into_token_stream()));
+        }
+        if relation.binders.iter().flatten().any(is_named) {
+            return Ok(None);
+        }
+        let known = Vec::from_iter(inputs.iter().map(Binder::label));
+        Err(Error::new(
+            name.span(),
+            format!(
+                "`{name}` is no input; {}",
+                crate::options::suggest(&name.to_string(), &known)
+            ),
+        ))
+    })?;
     let opening = opening(options, &statement.tokens);
     let inference = code!(statement.span => if false { #hints #demand });
     Ok(Body {
-        code: quote!(#opening #(#holes)* #calls #inference #fills #variables #case),
+        code: quote!(#opening #(#holes)* #calls #inference #examples #fills #variables #case),
         inputs,
     })
 }
@@ -180,7 +258,7 @@ fn check_for_something_to_run(statement: &Statement, is_open: bool) -> Result<()
 }
 
 /// Raises one error, at the first of `names` whose type nothing has settled.
-fn demand_types(names: &[&Ident]) -> TokenStream {
+pub fn demand_types(names: &[&Ident]) -> TokenStream {
     let demands = names.iter().map(|name| {
         let hole = input_hole(name);
 let plain = name.unraw();

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 
-use super::body::{Surroundings, is_range};
+use super::body::{Surroundings, is_range, typed_strategy};
 use crate::lower::{Context, Lower, code, input_hole, input_variable, private};
 use crate::syntax::Binder;
 use crate::text::{first_span, words};
@@ -14,7 +14,12 @@ fn cell_of(input: &Binder) -> Ident {
     )
 }
 
-pub fn fills(inputs: &[Binder], statement: &Lower, around: &Surroundings) -> TokenStream {
+pub fn fills(
+    inputs: &[Binder],
+    statement: &Lower,
+    around: &Surroundings,
+    has_given_generators: bool,
+) -> TokenStream {
     let mut code = TokenStream::new();
     let mut batch = Vec::new();
     for (position, input) in inputs.iter().enumerate() {
@@ -38,7 +43,7 @@ pub fn fills(inputs: &[Binder], statement: &Lower, around: &Surroundings) -> Tok
                         .iter()
                         .any(|name| earlier.contains(name));
                 if is_dependent {
-                    code.extend(fill(&std::mem::take(&mut batch), statement));
+                    code.extend(fill(&std::mem::take(&mut batch), statement, false));
                 }
                 let [kind, consumer] = if is_dependent {
                     ["Dependent", "draw"]
@@ -46,26 +51,25 @@ pub fn fills(inputs: &[Binder], statement: &Lower, around: &Surroundings) -> Tok
                     ["Fixed", "into_gen"]
                 }
                 .map(|name| private(name, at));
-                let (_, build) =
-                    Lower::strategy(context, strategy, |built| match is_range(strategy) {
-                        true => code!(at => __mt::#consumer(__mt::ranged(#hole, #built))),
-                        false => code!(at => __mt::#consumer(#built)),
-                    });
+                let (_, build) = Lower::strategy(context, strategy, |built| {
+                    let typed = typed_strategy(strategy, &hole, built);
+                    code!(at => __mt::#consumer(#typed))
+                });
                 code!(at => __mt::Source::#kind(&|| { #build }))
             }
-            None if around.in_pack => {
-                code!(at => __mt::Source::Default((&&&&#hole).generator().optional()))
+            None if around.in_pack || has_given_generators => {
+                code!(at => __mt::Source::Default((&&&&&#hole).generator().optional()))
             }
-            None => code!(at => __mt::Source::Default((&&&&#hole).generator().required(#hole))),
+            None => code!(at => __mt::Source::Default((&&&&&#hole).generator().required(#hole))),
         };
         batch.push((input, source));
     }
-    code.extend(fill(&batch, statement));
+    code.extend(fill(&batch, statement, true));
     code
 }
 
 /// Fills inputs that do not depend on each other.
-fn fill(batch: &[(&Binder, TokenStream)], statement: &Lower) -> TokenStream {
+fn fill(batch: &[(&Binder, TokenStream)], statement: &Lower, is_last: bool) -> TokenStream {
     let mut cells = Vec::new();
     let mut parts = Vec::new();
     let mut bindings = Vec::new();
@@ -94,11 +98,11 @@ fn fill(batch: &[(&Binder, TokenStream)], statement: &Lower) -> TokenStream {
             }
         }
     }
-    code!(proc_macro2::Span::call_site() => #(#cells)* __mt::fill(case, &[#(#parts),*]); #(#bindings)*)
+    code!(proc_macro2::Span::call_site() => #(#cells)* __mt::fill(case, &[#(#parts),*], #is_last); #(#bindings)*)
 }
 
 /// Makes each name in a binder's pattern an input of its own.
-fn destructured(input: &Binder, pattern: &syn::Pat) -> TokenStream {
+pub fn destructured(input: &Binder, pattern: &syn::Pat) -> TokenStream {
     let whole = input_variable(&input.name);
     let names = input.names();
     let variables = Vec::from_iter(names.iter().map(input_variable));

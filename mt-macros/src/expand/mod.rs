@@ -7,6 +7,7 @@ mod body;
 mod descriptor;
 mod inputs;
 mod pack;
+mod states;
 mod usage;
 
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
@@ -19,6 +20,8 @@ use crate::model::{self, Model};
 use crate::options::Options;
 use crate::parse;
 use crate::syntax::{self, Item, Kind, Use};
+
+pub use body::as_generator;
 
 struct Call {
     /// The path of the runtime's support module.
@@ -49,11 +52,12 @@ pub fn entry(input: TokenStream) -> TokenStream {
     let mode = mode.to_string();
     let code = match mode.as_str() {
         "packs" => call.packs(tokens),
+        "states" => states::expand(tokens, &call.runtime, &mut call.errors),
         "suite" => call.block(tokens, "suite", descriptor::suite),
         _ => call.tests(tokens),
     };
     let errors = call.errors.into_iter().map(Error::into_compile_error);
-    if mode == "suite" {
+    if mode == "suite" || mode == "states" {
         quote!({ #(#errors)* #code })
     } else {
         quote!(#(#errors)* #code)

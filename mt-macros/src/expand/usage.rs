@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Error, Expr, Pat, Result};
 
-use super::body::{Surroundings, is_range, opening, owned};
+use super::body::{Surroundings, as_generator, examples, opening, owned};
 use crate::forms::bare;
 use crate::lower::{Context, Lower, code, has_open_type, input_hole, private};
 use crate::manifest::Parameter;
@@ -82,10 +82,7 @@ pub fn of(
         if let Some(strategy) = &generator.strategy {
             let at = first_span(strategy);
             let (_, build) = Lower::strategy(context.clone(), strategy, |built| {
-                match is_range(strategy) {
-                    true => code!(at => __mt::into_gen(__mt::ranged(#hole, #built))),
-                    false => code!(at => __mt::into_gen(#built)),
-                }
+                as_generator(strategy, &hole, built)
             });
             setup.extend(code!(at => __mt::replace(case, #name, #hole, &|| { #build });));
         }
@@ -104,11 +101,12 @@ pub fn of(
         )?);
     }
     // An input that no longer matters needs no generator, so a use that skips is not held to it.
-    for input in manifest
-        .inputs
-        .iter()
-        .filter(|input| input.needs_generator && !around.in_pack && options.skip.is_empty())
-    {
+    for input in manifest.inputs.iter().filter(|input| {
+        input.needs_generator
+            && !around.in_pack
+            && options.skip.is_empty()
+            && options.generators.is_empty()
+    }) {
         if used
             .generators
             .iter()
@@ -119,7 +117,7 @@ pub fn of(
                     .ty
                     .iter()
                     .map(|&position| listed(position, at))
-                    .map(|hole| code!(at => (&&&&#hole).generator().required(#hole);)),
+                    .map(|hole| code!(at => (&&&&&#hole).generator().required(#hole);)),
             );
         }
     }
@@ -129,16 +127,33 @@ pub fn of(
         .map(|&position| listed(position, at))
     {
         late.extend(code!(at =>
-            __mt::provide(case, (&&&&#hole).generator().optional());
+            __mt::provide(case, (&&&&&#hole).generator().optional());
             __mt::provide(case, (&&#hole).approx_if_any());
             __mt::provide_abilities(case, (&&&&#hole).abilities());
         ));
     }
+    let examples = examples(options, &|name| {
+        let Some(input) = manifest.inputs.iter().find(|input| *name == input.name) else {
+            let known = Vec::from_iter(manifest.inputs.iter().map(|input| &input.name));
+            return Err(Error::new(
+                name.span(),
+                format!(
+                    "`{name}` is no input of this pack; {}",
+                    crate::options::suggest(&name.to_string(), &known)
+                ),
+            ));
+        };
+        Ok(Some(input.ty.first().map_or_else(
+            || code!(at => __mt::hole()),
+            |&position| listed(position, at),
+        )))
+    })?;
     let opening = opening(options, &quote!(#(#values)*));
     Ok(code!(at =>
         #opening
         let types = #path::types::<#(#generics),*>();
         #setup
+        #examples
         #path::run(case, which, types, #(#adapters,)* &|| { #late });
     ))
 }

@@ -169,6 +169,9 @@ impl Lower {
     }
 
     fn last_claim(&mut self, statement: &Statement) -> TokenStream {
+        if self.context.claims_change {
+            return TokenStream::new();
+        }
         let Some(claim) = &statement.claim else {
             return code!(statement.span => __mt::conclude_block(case););
         };
@@ -327,18 +330,28 @@ impl Lower {
         let name = text(expression);
         let number = self.progress.dropped_calls;
         self.progress.dropped_calls += 1;
-        let is_watched = self.shows_its_changes(expression);
+        let is_step_of_a_state = self.context.claims_change;
+        let is_watched = !is_step_of_a_state && self.shows_its_changes(expression);
         let changed = self.variables_in_reach(expression);
         let call = self.expression(expression, Use::Dropped);
         let line = (self.has_case() && is_call(expression)).then(|| {
+            if is_step_of_a_state {
+                return code!(at => __mt::step_result(case, &(&&__mt::Hole::of(&value)).show().of(&value)););
+            }
             code!(at => if case.journal.wants_values() { __mt::step(case, #name, &(&&__mt::Hole::of(&value)).show().of(&value)); })
         });
         let check = self.unless_it_holds(&code!(at => verdict));
+        // A step's result is shown, so it is used even if it is a `Result`.
+        let rest = if is_step_of_a_state {
+            code!(at => __mt::forget(rest))
+        } else {
+            code!(at => rest)
+        };
         let statement = code!(at => match (__mt::Statement::new(#number, #name, #is_watched), #call) { (statement, value) => {
             #line
             let (claim, rest) = (&&&&__mt::Hole::of(&value)).dropped().split(value, statement);
             if let __mt::Some(verdict) = claim { #check }
-            rest
+            #rest
         } };);
         let lines = changed.iter().map(|variable| {
             let name = variable.to_string();

@@ -185,10 +185,14 @@ impl Lower {
         let names = [text(&pair.left), text(&pair.right)];
         let is_deciding = purpose == Purpose::Deciding;
         let shown = code!(left.span() => &(&&&&__mt::Hole::of(#left)).side().of(#left));
+        let results = self.context.claims_change.then(|| code!(at =>
+            __mt::step_result(case, &__mt::Sides(verdict.holds(), #shown, &(&&__mt::Hole::of(#right)).show().of(#right)));
+        ));
         code!(at =>
             #tolerance
             __mt::comparing(case);
             let verdict = #verdict;
+            #results
             if verdict.holds() || !#is_deciding { verdict } else {
                 __mt::refuted(case, verdict, #is_exact, [#(#names),*], #shown, &(&&__mt::Hole::of(#right)).show().of(#right))
             }

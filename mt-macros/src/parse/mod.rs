@@ -4,6 +4,7 @@
 mod clause;
 mod pack;
 mod statement;
+mod states;
 
 use proc_macro2::{Delimiter, Group, Ident, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
@@ -14,6 +15,10 @@ use syn::{Attribute, Error, Expr, Pat, Result, Token};
 use crate::syntax::{Argument, Binder, Item, Kind, Use};
 pub use clause::settle_tildes;
 pub use pack::packs;
+pub use states::machine;
+
+/// Reads what stands in the place of a relation.
+type ReadStatement = fn(&[TokenTree]) -> Result<crate::syntax::Statement>;
 
 fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {
     matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == wanted)
@@ -70,6 +75,10 @@ fn group_body(tokens: &[TokenTree]) -> Option<usize> {
 }
 
 pub fn items(tokens: TokenStream, errors: &mut Vec<Error>) -> Vec<Item> {
+    items_of(tokens, statement::parse, errors)
+}
+
+fn items_of(tokens: TokenStream, read: ReadStatement, errors: &mut Vec<Error>) -> Vec<Item> {
     let tokens = Vec::from_iter(tokens);
     let mut items = Vec::new();
     let mut rest = &tokens[..];
@@ -102,7 +111,7 @@ pub fn items(tokens: TokenStream, errors: &mut Vec<Error>) -> Vec<Item> {
             _ => to_semicolon,
         };
         if start + len > 0 {
-            match item(&rest[..start + len], attributes, start, errors) {
+            match item(&rest[..start + len], attributes, start, read, errors) {
                 Ok(item) => items.push(item),
                 Err(error) => errors.push(error),
             }
@@ -116,6 +125,7 @@ fn item(
     tokens: &[TokenTree],
     attributes: usize,
     start: usize,
+    read: ReadStatement,
     errors: &mut Vec<Error>,
 ) -> Result<Item> {
     let name = label(&tokens[attributes..])
@@ -156,7 +166,7 @@ fn item(
             }
             Kind::Group {
                 binders,
-                items: items(body.stream(), errors),
+                items: items_of(body.stream(), read, errors),
             }
         }
         [first, rest @ ..] if is_word(Some(first), "use") => Kind::Use(pack_use(first, rest)?),
@@ -166,7 +176,7 @@ fn item(
                 "a block needs a name: `my_relation: { … }`",
             ));
         }
-        body => Kind::Relation(Box::new(statement::parse(body)?)),
+        body => Kind::Relation(Box::new(read(body)?)),
     };
     Ok(Item {
         attributes: Attribute::parse_outer.parse2(stream(&tokens[..attributes]))?,

@@ -10,21 +10,35 @@ use serde_json::Value;
 
 pub use judge::Judge;
 
-/// The words of `text` in lower case, without the punctuation around them. A number keeps its
-/// sign and its decimal point.
+/// Signs that change what a word or a number beside them means.
+const SIGNS: &str = "<>≤≥≠±+−%‰°$€£¥₹₩₽¢";
+
+/// A word without the punctuation around it.
+#[inline]
+fn core(word: &str) -> &str {
+    let is_punctuation = |letter: char| !letter.is_alphanumeric() && !SIGNS.contains(letter);
+    let inner = word.trim_start_matches(is_punctuation);
+    let lead = &word[..word.len() - inner.len()];
+    let is_number = inner
+        .trim_start_matches(|letter| SIGNS.contains(letter))
+        .starts_with(|first: char| first.is_ascii_digit());
+    let start = if is_number {
+        lead.trim_end_matches(['-', '.']).len()
+    } else {
+        lead.len()
+    };
+    let body = inner.trim_end_matches(is_punctuation);
+    // As in a blood type or a grade, and in `<=`.
+    let tail = &inner[body.len()..];
+    let keeps_one =
+        (1..=2).contains(&body.len()) && tail.starts_with(['-', '=']) && !tail.starts_with("--");
+    &word[start..lead.len() + body.len() + usize::from(keeps_one)]
+}
+
+/// The words of `text` in lower case, without the punctuation around them. Decimal points stay,
+/// and so do signs such as `-`, `+`, `<`, `%` and `$`.
 #[inline]
 pub fn tokens(text: &str) -> Vec<String> {
-    #[inline]
-    fn core(word: &str) -> &str {
-        let inner = word.trim_start_matches(|letter: char| !letter.is_alphanumeric());
-        let lead = &word[..word.len() - inner.len()];
-        let kept = if inner.starts_with(|first: char| first.is_ascii_digit()) {
-            lead.trim_end_matches(['-', '.']).len()
-        } else {
-            lead.len()
-        };
-        word[kept..].trim_end_matches(|letter: char| !letter.is_alphanumeric())
-    }
     text.split_whitespace()
         .map(core)
         .filter(|word| !word.is_empty())

@@ -6,10 +6,24 @@ const MONTHS: [&str; 12] = [
     "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec",
 ];
 
+/// The words that may stand beside an amount without changing it.
+const PLAIN_WORDS: &str = "usd eur gbp jpy cny rmb chf cad aud nzd inr sek nok dkk pln czk brl mxn zar krw sgd hkd \
+    us kr rs zł fr dollar dollars euro euros pound pounds yen total amount price due net gross";
+
 /// An amount as digits with two decimals, from forms such as `$1,234.5` and `1.234,50 EUR`.
 /// The currency is dropped. A last separator before exactly three digits marks thousands.
+/// A number with a unit or a scale, as in `5 mg` or `$5 million`, is no amount.
 #[inline]
 pub fn money(text: &str) -> Option<String> {
+    let lower = text.to_lowercase();
+    let mut words = lower
+        .split(|letter: char| !letter.is_alphabetic())
+        .filter(|word| !word.is_empty());
+    if text.contains(['%', '<', '>'])
+        || !words.all(|word| PLAIN_WORDS.split(' ').any(|plain| plain == word))
+    {
+        return None;
+    }
     let is_digit = |letter: char| letter.is_ascii_digit();
     let start = text.find(is_digit)?;
     let end = text.rfind(is_digit)? + 1;
@@ -45,6 +59,16 @@ pub fn money(text: &str) -> Option<String> {
     ))
 }
 
+#[inline]
+fn days_in(month: usize, year: usize) -> usize {
+    let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
+    match month {
+        2 => 28 + usize::from(is_leap),
+        4 | 6 | 9 | 11 => 30,
+        _ => 31,
+    }
+}
+
 /// A date as `2026-03-01`, from forms such as `1 March 2026`, `Mar 1st, 2026` and `2026/3/1`.
 /// With the year last, dots mean day first. Other such forms count only if they are unambiguous.
 #[inline]
@@ -71,7 +95,7 @@ pub fn date(text: &str) -> Option<String> {
         (None, &[month, day @ 13..=31, year @ 1_000..=9_999]) => (year, month, day),
         _ => return None,
     };
-    ((1..=12).contains(&month) && (1..=31).contains(&day))
+    ((1..=12).contains(&month) && (1..=days_in(month, year)).contains(&day))
         .then(|| format!("{year}-{month:02}-{day:02}"))
 }
 

@@ -53,6 +53,27 @@ fn awkward() -> Awkward {
 #[derive(Clone, Debug)]
 struct NoSerde(u32);
 
+fn sets() -> metamorphic::generate::States<(Vec<u8>, u8)> {
+    metamorphic::states! {
+        let (mut list, mut count) = (Vec::new(), 0);
+        for x: u8 { add: { if std::env::var_os("REPAIRED").is_none() { list.push(x); } count = x; } }
+    }
+}
+
+fn broken_sets() -> metamorphic::generate::States<Vec<u8>> {
+    metamorphic::states! {
+        let mut list = Vec::new();
+        for x: u8 { list.push(x); }
+        (list.len() < 2 || std::env::var_os("REPAIRED").is_some()) == true;
+    }
+}
+
+/// Right for a little more than the usual number of cases.
+fn after_many_cases(x: u32) -> u32 {
+    static CALLS: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
+    x ^ u32::from(CALLS.fetch_add(1, std::sync::atomic::Ordering::Relaxed) >= 260)
+}
+
 fn longer(word: String) -> String {
     word + &draw("[x-z]{2}")
 }
@@ -75,6 +96,15 @@ metamorphic! {
     }
     for own in (0..1000u32).prop_map(NoSerde) {
         by_seed: own.0 < 500;
+    }
+    for state in sets() {
+        stepped: state.0.len() < 2;
+    }
+    for state in broken_sets(), later: u8 {
+        in_a_step: state.len() + usize::from(later) < 999;
+    }
+    for x: u32 {
+        late: after_many_cases(x) == x;
     }
     drawn: longer(word).len() == word.len();
     #[mt(live)]

@@ -1,20 +1,18 @@
 //! Records the calls to a costly system, and replays them offline.
 
-use std::collections::BTreeMap;
+mod answers;
+
 use std::io::Write;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use mt_core::case::{label_origin, unusable};
+use mt_core::case::{count_call, label_origin, unusable};
 use mt_core::codec;
 use serde_core::Serialize;
 use serde_core::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-const FORMAT: u64 = 1;
-
-/// For each request, its answers in order and how many were given out.
-type Answers = BTreeMap<String, (Vec<Value>, usize)>;
+use answers::{Answers, Caller};
 
 /// A JSON Lines file of requests and answers.
 ///
@@ -84,10 +82,7 @@ impl Recording {
     fn recorded<T: Serialize>(&self, request: &impl Serialize, answer: T) -> T {
         if mode_is("record") {
             // One write of a whole line, so that other threads and processes can add theirs.
-            let line = format!(
-                "{}\n",
-                json!({ "format": FORMAT, "request": as_json(request), "answer": as_json(&answer) })
-            );
+            let line = Caller::running().line(as_json(request), as_json(&answer));
             let folder =
                 std::fs::create_dir_all(Path::new(self.path).parent().unwrap_or(Path::new("")));
             let written = folder.and_then(|()| {
@@ -113,41 +108,13 @@ impl Recording {
                 self.path
             )
         })?;
-        let mut answers = Answers::new();
-        for (number, line) in (1..)
-            .zip(text.lines())
-            .filter(|(_, line)| !line.trim().is_empty())
-        {
-            let mut call = codec::parse(line).unwrap_or_default();
-            match (
-                call["format"].as_u64(),
-                call.get_mut("answer").map(Value::take),
-            ) {
-                (Some(FORMAT), Some(answer)) => answers
-                    .entry(codec::canonical(&call["request"]))
-                    .or_default()
-                    .0
-                    .push(answer),
-                (Some(newer), _) if newer > FORMAT => {
-                    return Err(format!(
-                        "{}:{number}: format {newer} is newer than this version's; upgrade metamorphic-testing",
-                        self.path
-                    ));
-                }
-                _ => {
-                    return Err(format!(
-                        "{}:{number}: this is not a recorded call; delete the line",
-                        self.path
-                    ));
-                }
-            }
-        }
-        Ok(answers)
+        Answers::parse(&text).map_err(|cause| format!("{}:{cause}", self.path))
     }
 
-    /// A request that was recorded several times gives its answers in turn, noise and all.
+    /// `None` if the system is to be called, which then counts towards `max_calls`.
     fn replayed<T: DeserializeOwned>(&self, request: &impl Serialize) -> Option<T> {
         if !mode_is("replay") {
+            count_call(self.path);
             return None;
         }
         label_origin(&format!(
@@ -158,14 +125,13 @@ impl Recording {
         let mut answers = self.answers.lock().unwrap_or_else(PoisonError::into_inner);
         let answers =
             answers.get_or_insert_with(|| self.load().unwrap_or_else(|cause| unusable(cause)));
-        let Some((known, given)) = answers.get_mut(&request) else {
+        let Some(answer) = answers.next(&Caller::running(), &request) else {
             unusable(format!(
-                "{} has no answer to {request}\ngive the relation a `seed`, and run it with METAMORPHIC_CALLS=record",
+                "{} has no answer to {request} from this `system(…)`\ngive the relation a `seed`, and run it with METAMORPHIC_CALLS=record",
                 self.path
             ))
         };
-        *given += 1;
-        let answer = T::deserialize(&known[(*given - 1) % known.len()]);
+        let answer = T::deserialize(answer);
         Some(answer.unwrap_or_else(|error| {
             unusable(format!(
                 "an answer in {} no longer fits its type: {error}; record it again",

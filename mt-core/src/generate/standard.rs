@@ -1,0 +1,93 @@
+//! Types of the standard library that are made from simpler ones.
+
+use std::borrow::Cow;
+use std::cmp::{Ordering, Reverse};
+use std::ffi::OsString;
+use std::marker::PhantomData;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6};
+use std::num::{NonZero, Saturating, Wrapping};
+use std::ops::{Bound, RangeBounds};
+use std::time::{Duration, SystemTime};
+
+use super::{Gen, Generate, into_gen, recipe, through};
+use crate::case::discard;
+
+macro_rules! non_zero {
+    ($($int:ty)*) => {
+        through! { $([] NonZero<$int>: $int, |number| Self::new(number).unwrap_or(const { Self::new(1).unwrap() });)* }
+    };
+}
+
+non_zero!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+
+fn ordering((is_unequal, is_less): (bool, bool)) -> Ordering {
+    match (is_unequal, is_less) {
+        (false, _) => Ordering::Equal,
+        (true, true) => Ordering::Less,
+        (true, false) => Ordering::Greater,
+    }
+}
+
+fn bound<T>(end: Option<(T, bool)>) -> Bound<T> {
+    match end {
+        None => Bound::Unbounded,
+        Some((value, false)) => Bound::Included(value),
+        Some((value, true)) => Bound::Excluded(value),
+    }
+}
+
+/// From 1834 to 2106, which every platform can hold.
+fn time((seconds, nanoseconds, is_early): (u32, u32, bool)) -> SystemTime {
+    let distance = Duration::new(seconds.into(), nanoseconds % 1_000_000_000);
+    if is_early {
+        SystemTime::UNIX_EPOCH - distance
+    } else {
+        SystemTime::UNIX_EPOCH + distance
+    }
+}
+
+/// Half of them start with the octet of a special block: loopback, private, link-local or multicast.
+fn ipv4((mut octets, block): ([u8; 4], u8)) -> Ipv4Addr {
+    const STARTS: [&[u8]; 6] = [&[127], &[10], &[172, 16], &[192, 168], &[169, 254], &[224]];
+    if block % 2 == 1 {
+        let start = STARTS[usize::from(block / 2) % STARTS.len()];
+        octets[..start.len()].copy_from_slice(start);
+    }
+    octets.into()
+}
+
+through! {
+    [] Ordering: (bool, bool), ordering;
+    [T: Generate] Wrapping<T>: T, Wrapping;
+    [T: Generate] Saturating<T>: T, Saturating;
+    [T: Generate] Reverse<T>: T, Reverse;
+    [T: Generate] Bound<T>: Option<(T, bool)>, bound;
+    [T: ?Sized + 'static] PhantomData<T>: (), |()| PhantomData;
+    [T: ToOwned<Owned: Generate> + ?Sized + 'static] Cow<'static, T>: T::Owned, Cow::Owned;
+    [] OsString: String, Self::from;
+    [] SystemTime: (u32, u32, bool), time;
+    [] Ipv4Addr: ([u8; 4], u8), ipv4;
+    [] Ipv6Addr: Result<[u16; 8], Ipv4Addr>, |form: Result<_, Ipv4Addr>| form.map_or_else(|old| old.to_ipv6_mapped(), <Self as From<[u16; 8]>>::from);
+    [] IpAddr: Result<Ipv4Addr, Ipv6Addr>, |form: Result<_, _>| form.map_or_else(Self::V6, Self::V4);
+    [] SocketAddrV4: (Ipv4Addr, u16), |(address, port)| Self::new(address, port);
+    [] SocketAddrV6: (Ipv6Addr, u16), |(address, port)| Self::new(address, port, 0, 0);
+    [] SocketAddr: (IpAddr, u16), |(address, port)| Self::new(address, port);
+}
+
+/// The generator for a range of characters, which is no strategy of proptest's.
+pub fn characters(range: impl RangeBounds<char>) -> Gen<char> {
+    let code = |end: Bound<&char>| end.map(|letter| i64::from(u32::from(*letter)));
+    let first = match code(range.start_bound()) {
+        Bound::Included(first) | Bound::Excluded(first) => first,
+        Bound::Unbounded => 0,
+    };
+    let last = match code(range.end_bound()) {
+        Bound::Included(last) => last,
+        Bound::Excluded(end) => end - 1,
+        Bound::Unbounded => u32::from(char::MAX).into(),
+    };
+    let codes = into_gen(first..=last);
+    recipe(move |case| {
+        char::from_u32(codes.build(case) as u32).unwrap_or_else(|| discard("a surrogate"))
+    })
+}
