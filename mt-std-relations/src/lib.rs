@@ -18,6 +18,7 @@ pub mod numeric;
 pub mod search;
 pub mod sequence;
 pub mod set;
+pub mod stateful;
 pub mod text;
 pub mod traces;
 
@@ -32,5 +33,5 @@ pub mod packs {
         )*};
     }
 
-    domains!(audio extraction general graph image learning numeric search sequence set text traces);
+    domains!(audio extraction general graph image learning numeric search sequence set stateful text traces);
 }

@@ -27,6 +27,7 @@ mod numeric;
 mod search;
 mod sequence;
 mod set;
+mod stateful;
 mod text;
 mod traces;
 
@@ -44,6 +45,7 @@ fn wrong() -> Vec<Relation> {
         search::wrong(),
         sequence::wrong(),
         set::wrong(),
+        stateful::wrong(),
     ]
     .concat()
 }

@@ -66,7 +66,13 @@ fn no_feature_changes_how_a_dependency_behaves() {
     let only_adds_items = ["default", "std", "alloc", "result", "public_imp"];
     let only_adds_speed = ["aarch64_neon"];
     // What proptest's `std` turns on, as it does for any of its users.
-    let through_proptest = ["rand", "getrandom", "regex-syntax", "num-traits"];
+    let through_proptest = [
+        "rand",
+        "chacha20",
+        "getrandom",
+        "regex-syntax",
+        "num-traits",
+    ];
     for line in tree.text.lines() {
         let Some((package, feature)) = line.split_once(" feature \"") else {
             continue;

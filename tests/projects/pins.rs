@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::project::{Failing, Run};
+use crate::project::{Failing, Project, Run, by_path};
 
 const HOLDS: &str = r#"{ "pins": [ { "inputs": { "x": { "value": 3 } } } ], "format": 1 }"#;
 
@@ -183,4 +183,62 @@ fn a_state_is_pinned_by_its_steps() {
             .expect(false, &["list.push(0)", "pin 1"]);
         failing.run(test, &[("REPAIRED", "1")]).expect(true, &[]);
     }
+}
+
+/// A workspace with a root package, whose member has a library and a binary with the same test.
+fn workspace(name: &str, relations: &str) -> Project {
+    let project = Project::new(&format!("{name}_root"), "2024", "", "");
+    let root = format!(
+        "[package]\nname = \"{name}_root\"\nedition = \"2024\"\n[workspace]\nmembers = [\"member\"]\n[profile.dev]\ndebug = false"
+    );
+    project.write("Cargo.toml", &root);
+    let member = format!(
+        "[package]\nname = \"{name}\"\nedition = \"2024\"\n[dev-dependencies]\n{}",
+        by_path()
+    );
+    project.write("member/Cargo.toml", &member);
+    let source =
+        format!("#[cfg(test)] mod tests {{ metamorphic::metamorphic! {{ {relations} }} }}");
+    project.write("member/src/lib.rs", &source);
+    project.write("member/src/main.rs", &format!("fn main() {{}} {source}"));
+    project
+}
+
+#[test]
+fn a_member_replays_from_the_root_and_each_target_has_its_own_pins() {
+    let project = workspace("twins", "for x: u8 { small: x < 9 }");
+    let report = project.cargo("test -p twins --no-fail-fast").expect(
+        false,
+        &["twins.tests.small.json", "twins-bin.tests.small.json"],
+    );
+    let lines = Vec::from_iter(
+        report
+            .text
+            .lines()
+            .filter_map(|line| Some(line.split_once(" cargo ")?.1)),
+    );
+    assert_eq!(lines.len(), 2, "{}", report.text);
+    for line in lines {
+        project.cargo(line).expect(false, &["0 passed; 1 failed"]);
+    }
+}
+
+#[test]
+fn a_pin_follows_a_relation_that_a_namesake_renames() {
+    let project = workspace("renamed_pin", "for x: u8 { x < 9 }");
+    project
+        .cargo("test -p renamed_pin --lib")
+        .expect(false, &["pinned: "]);
+    let both = "#[cfg(test)] mod tests { metamorphic::metamorphic! { for x: u8 { x < 9 } for x in 0..3u8 { x < 9 } } }";
+    project.write("member/src/lib.rs", both);
+    project
+        .cargo("test -p renamed_pin --lib")
+        .expect(false, &["pin 1"]);
+    project.write(
+        "member/src/lib.rs",
+        "#[cfg(test)] metamorphic::metamorphic! { for x: u8 { other: x / 2 <= x } }",
+    );
+    project
+        .cargo("test -p renamed_pin --lib")
+        .expect(true, &["no relation of this build reads"]);
 }

@@ -5,18 +5,22 @@ mod compile;
 mod faults;
 mod shrinking;
 mod speed;
+mod structured;
 mod subjects;
 
 fn main() {
     match std::env::args().nth(1).as_deref() {
         Some("bugs") => bugs::run(),
         Some("shrinking") => shrinking::run(),
+        Some("structured") => structured::run(),
         Some("speed") => speed::run(),
         Some("checks") => speed::checks(),
         Some("memory") => speed::memory(),
         Some("compile") => compile::run(),
         _ => {
-            eprintln!("name one benchmark: bugs, shrinking, speed, checks, memory or compile");
+            eprintln!(
+                "name one benchmark: bugs, structured, shrinking, speed, checks, memory or compile"
+            );
             std::process::exit(2);
         }
     }

@@ -4,6 +4,9 @@
 #![deny(warnings, missing_docs, clippy::pedantic)]
 #![forbid(unused, non_snake_case, non_camel_case_types)]
 
+#[cfg(test)]
+extern crate renamed as metamorphic;
+
 /// Sorts.
 pub fn sort(xs: &mut [i32]) {
     xs.sort_unstable();
@@ -32,6 +35,22 @@ mod tests {
 
     fn degree(g: &Graph, node: Node) -> usize {
         g.neighbors(node).count()
+    }
+
+    #[derive(Clone, Debug, metamorphic::Generate, metamorphic::Approx)]
+    enum Shape {
+        Dot,
+        Line(#[mt(strategy = 0.0..1.0)] f64),
+        Pair { first: Box<Shape>, second: Option<u8> },
+    }
+
+    fn stacks() -> renamed::generate::States<Vec<i32>> {
+        renamed::states! {
+            let mut stack = Vec::with_capacity(draw(0..3usize));
+            for top: i32 { stack.push(top); }
+            stack.pop() where !stack.is_empty();
+            stack.len() == stack.iter().len();
+        }
     }
 
     fn untouched(_: &mut [i32]) {}
@@ -65,6 +84,12 @@ mod tests {
             }
             trim(&format!(" {name}")) == trim(name);
             xs.iter().map(|x| abs(*x)).sum::<u64>() >= abs(xs.first().copied().unwrap_or(0));
+        }
+
+        #[mt(example(top = 1), generate(i32 = 0..9))]
+        for stack in stacks(), shape: Shape, top: i32 {
+            pushed: { stack.push(top); stack.pop() == Some(top) }
+            derived: shape ~= shape;
         }
 
         use even(abs);

@@ -5,5 +5,6 @@ mod encodings;
 mod graphs;
 mod matrices;
 mod search;
+mod shapes;
 mod sql;
 mod strings;
