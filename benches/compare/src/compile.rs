@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
-const ROUNDS: usize = 3;
+fn rounds() -> usize {
+    let given = std::env::args().nth(2);
+    given.map_or(3, |rounds| rounds.parse().expect("the number of rounds"))
+}
 
 const FUNCTIONS: &str = "
 fn sort(mut xs: Vec<i32>, _: u32) -> Vec<i32> { xs.sort(); xs }
@@ -94,7 +97,7 @@ pub fn run() {
     println!("| Seconds | ours | proptest | ratio |\n|---|---|---|---|");
     for (name, count) in [("cold, 1 relation", 1), ("200 relations", 200)] {
         let mut best = [f64::INFINITY; 2];
-        for _ in 0..ROUNDS {
+        for _ in 0..rounds() {
             for (best, (project, tests)) in best
                 .iter_mut()
                 .zip([(&us, ours(count)), (&them, theirs(count))])
