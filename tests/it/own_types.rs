@@ -209,6 +209,13 @@ fn an_option_gives_a_type_its_generator() {
 }
 
 #[test]
+fn a_borrowed_type_still_fits_a_pack() {
+    all_hold(suite! {
+        use packs::general::idempotent(|word: &'static str| word.trim(), x in each([" a", "b ", "c"]));
+    });
+}
+
+#[test]
 fn more_standard_types() {
     all_violated(suite! {
         for n: NonZeroI8 { n.get() != i8::MIN }

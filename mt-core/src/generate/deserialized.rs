@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use mt_options::StableHasher;
 use serde_core::de::value::{Error, StrDeserializer};
 use serde_core::de::{
-    DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, Error as _, MapAccess, SeqAccess,
+    Deserialize, DeserializeSeed, Deserializer, EnumAccess, Error as _, MapAccess, SeqAccess,
     VariantAccess, Visitor,
 };
 
@@ -27,7 +27,7 @@ const DEEPEST: usize = 48;
 /// For each enum, by its label, how many of its first variants turned out to be no base case.
 type BaseCases = BTreeMap<u64, usize>;
 
-pub fn deserialized<T: DeserializeOwned>() -> Gen<T> {
+pub fn deserialized<T: Deserialize<'static>>() -> Gen<T> {
     // A type does not say which variants recur, so that is found by trying.
     let base_cases = RefCell::default();
     for index in 0..REHEARSALS {
@@ -73,7 +73,7 @@ impl<'a> Drawing<'a> {
         }
     }
 
-    fn whole<T: DeserializeOwned>(&self) -> Result<T, Error> {
+    fn whole<T: Deserialize<'static>>(&self) -> Result<T, Error> {
         T::deserialize(self)
     }
 

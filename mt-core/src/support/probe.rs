@@ -3,7 +3,6 @@
 use proptest::arbitrary::{Arbitrary, any};
 use serde_core::Deserialize;
 use serde_core::Serialize;
-use serde_core::de::DeserializeOwned;
 
 use super::infer::{Hole, hole};
 use crate::codec::{restore, store};
@@ -81,7 +80,7 @@ super::level! { #[inline(always)]
     Ours { [T: Generate] &&&&Hole<T> => Found<T>, Found(of); } fn generator;
     ListOfTheirs { [T: Arbitrary + 'static] &&&Hole<Vec<T>> => Found<Vec<T>>, Found(|| vec(any::<T>(), 0..=32)); } fn generator;
     Theirs { [T: Arbitrary + 'static] &&Hole<T> => Found<T>, Found(|| into_gen(any::<T>())); } fn generator;
-    BySerde { [T: DeserializeOwned] &Hole<T> => Found<T>, Found(deserialized); } fn generator;
+    BySerde { [T: Deserialize<'static>] &Hole<T> => Found<T>, Found(deserialized); } fn generator;
     NoGenerator { [T] Hole<T> => Missing<T>, Missing(hole()); } fn generator;
 
     // First, so that a type that is not settled yet is taken for a number and not for a graph.

@@ -376,7 +376,7 @@ pub fn define(
 
             #[doc(hidden)]
             #[inline]
-            pub fn run #generics (case: &#runtime::Case, which: usize, _: #tuple, #(#parameters,)* provide: &dyn #runtime::Fn()) #where_clause {
+            pub fn run #generics ((case, which): (&#runtime::Case, usize), _: #tuple, #(#parameters,)* provide: &dyn #runtime::Fn()) #where_clause {
                 use #runtime::{self as __mt, levels::*};
                 #(let _ = #unused;)*
                 #(let #variables = &#values(); let #holes = __mt::Hole::of(#variables);)*

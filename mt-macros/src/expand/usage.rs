@@ -154,7 +154,7 @@ pub fn of(
         let types = #path::types::<#(#generics),*>();
         #setup
         #examples
-        #path::run(case, which, types, #(#adapters,)* &|| { #late });
+        #path::run((case, which), types, #(#adapters,)* &|| { #late });
     ))
 }
 

@@ -18,6 +18,7 @@ use std::sync::OnceLock;
 use mt_core::support::fit::Convertible;
 use mt_core::support::probe::Indexed;
 
+#[doc(hidden)]
 pub use shapes::Nodes;
 pub use transform::{
     Relabelling, add_edge, add_node, disjoint_union, relabel, relabelling, remove_edge,
@@ -59,6 +60,7 @@ impl From<Node> for usize {
 impl Convertible for Node {}
 
 mod sealed {
+    #[doc(hidden)]
     pub trait Kind: Clone + PartialEq + 'static {
         const NAME: &str;
         const DIRECTED: bool;
@@ -67,6 +69,7 @@ mod sealed {
 }
 
 /// [`Undirected`], [`Directed`] or [`Acyclic`].
+#[doc(hidden)]
 pub trait Kind: sealed::Kind {}
 
 macro_rules! kinds {

@@ -15,6 +15,7 @@ pub type Example = (Point, usize);
 pub type Rating = (u32, u32, u8);
 
 /// The number of classes, and of features, in generated data.
+#[doc(hidden)]
 pub const CLASSES: usize = 3;
 
 /// Three tight, well-separated classes of two to six examples each. No answer on them rests on
@@ -24,7 +25,7 @@ pub const CLASSES: usize = 3;
 /// # use metamorphic::learning::*;
 /// let relations = metamorphic::suite! {
 ///     for examples in blobs() {
-///         examples.len() >= 2 * CLASSES;
+///         examples.len() >= 6;
 ///     }
 /// };
 /// assert!(relations[0].runner().seed(1).run().passed());

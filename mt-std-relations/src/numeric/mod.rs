@@ -37,6 +37,7 @@ pub trait Numeric: Sized {
 }
 
 /// A primitive number.
+#[doc(hidden)]
 pub trait Number: Numeric<Scalar = Self> + Real + Copy + PartialOrd {
     #[doc(hidden)]
     fn checked(self, operator: char, other: Self) -> Option<Self>;
