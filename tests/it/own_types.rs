@@ -210,8 +210,9 @@ fn an_option_gives_a_type_its_generator() {
 
 #[test]
 fn a_borrowed_type_still_fits_a_pack() {
+    type Word = &'static str;
     all_hold(suite! {
-        use packs::general::idempotent(|word: &'static str| word.trim(), x in each([" a", "b ", "c"]));
+        use packs::general::agree(|word: Word| word.len(), |word: Word| word.chars().count(), x in each([" a", "b", "c d"]));
     });
 }
 
