@@ -1,6 +1,6 @@
 //! The code of one case of a relation: learn the types, fill the inputs, run the statement.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::{Error, Expr, Result, Type};
@@ -163,16 +163,7 @@ pub fn of(
     }
     let names = Vec::from_iter(inputs.iter().flat_map(Binder::names));
     context.inputs = [&names[..], &around.values].concat();
-    let is_untyped = |input: &&Binder| {
-        input.ty.is_none()
-            && input.pattern.is_none()
-            && input.strategy.as_ref().is_none_or(is_range)
-    };
-    context.untyped = inputs
-        .iter()
-        .filter(is_untyped)
-        .map(|input| input.name.clone())
-        .collect();
+    context.untyped = untyped(&inputs);
     context.roles = roles::find(statement, &names);
     let variables = TokenStream::from_iter(
         survey
@@ -184,29 +175,7 @@ pub fn of(
     let mut lower = Lower::new(context, &all_tokens);
     let case = lower.statement(statement);
 
-    let holes = inputs.iter().map(|input| {
-        let ty = input.ty.as_ref().map_or_else(
-            || quote!(_),
-            |ty| {
-                if input.strategy.is_some() {
-                    quote!(#ty)
-                } else {
-                    owned(ty)
-                }
-            },
-        );
-        let hole = input_hole(&input.name);
-        code!(input.name.span() => let #hole = __mt::hole::<#ty>();)
-    });
-    let inferred = Vec::from_iter(
-        inputs
-            .iter()
-            .filter(|input| input.ty.is_none() && input.strategy.is_none())
-            .map(|input| &input.name),
-    );
-    let calls = lower.inference.calls();
-    let hints = lower.inference.hints(|name| inferred.contains(&name));
-    let demand = demand_types(&inferred);
+    let inference = settle_types(&inputs, &lower, statement.span);
     let fills = super::inputs::fills(&inputs, &lower, around, !options.generators.is_empty());
     if let (true, Some((name, _))) = (around.in_pack, options.examples.iter().flatten().next()) {
         return Err(Error::new(
@@ -232,11 +201,45 @@ pub fn of(
         ))
     })?;
     let opening = opening(options, &statement.tokens);
-    let inference = code!(statement.span => if false { #hints #demand });
     Ok(Body {
-        code: quote!(#opening #(#holes)* #calls #inference #examples #fills #variables #case),
+        code: quote!(#opening #inference #examples #fills #variables #case),
         inputs,
     })
+}
+
+/// The inputs whose types are still to be learnt.
+pub fn untyped(inputs: &[Binder]) -> Vec<Ident> {
+    let is_untyped = |input: &&Binder| {
+        input.ty.is_none()
+            && input.pattern.is_none()
+            && input.strategy.as_ref().is_none_or(is_range)
+    };
+    inputs
+        .iter()
+        .filter(is_untyped)
+        .map(|input| input.name.clone())
+        .collect()
+}
+
+/// Declares a hole for each input's type, and the dead code that settles those not written.
+pub fn settle_types(inputs: &[Binder], lower: &Lower, at: Span) -> TokenStream {
+    let holes = inputs.iter().map(|input| {
+        let ty = match &input.ty {
+            Some(ty) if input.strategy.is_none() => owned(ty),
+            Some(ty) => quote!(#ty),
+            None => quote!(_),
+        };
+        let hole = input_hole(&input.name);
+        code!(input.name.span() => let #hole = __mt::hole::<#ty>();)
+    });
+    let inferred = inputs
+        .iter()
+        .filter(|input| input.ty.is_none() && input.strategy.is_none());
+    let inferred = Vec::from_iter(inferred.map(|input| &input.name));
+    let calls = lower.inference.calls();
+    let hints = lower.inference.hints(|name| inferred.contains(&name));
+    let demand = demand_types(&inferred);
+    code!(at => #(#holes)* #calls if false { #hints #demand })
 }
 
 fn check_for_something_to_run(statement: &Statement, is_open: bool) -> Result<()> {
@@ -258,7 +261,7 @@ fn check_for_something_to_run(statement: &Statement, is_open: bool) -> Result<()
 }
 
 /// Raises one error, at the first of `names` whose type nothing has settled.
-pub fn demand_types(names: &[&Ident]) -> TokenStream {
+fn demand_types(names: &[&Ident]) -> TokenStream {
     let demands = names.iter().map(|name| {
         let hole = input_hole(name);
 let plain = name.unraw();

@@ -3,15 +3,12 @@
 use proc_macro2::{Ident, TokenStream};
 
 use super::body::{Surroundings, is_range, typed_strategy};
-use crate::lower::{Context, Lower, code, input_hole, input_variable, private};
+use crate::lower::{Context, Lower, code, derived, input_hole, input_variable, private};
 use crate::syntax::Binder;
 use crate::text::{first_span, words};
 
 fn cell_of(input: &Binder) -> Ident {
-    private(
-        &format!("cell_{}", syn::ext::IdentExt::unraw(&input.name)),
-        input.name.span(),
-    )
+    derived("cell", &input.name)
 }
 
 pub fn fills(

@@ -7,9 +7,9 @@ use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Error, Expr, Pat, Result};
 
-use super::body::{demand_types, is_range, owned, typed_strategy};
+use super::body::{settle_types, typed_strategy, untyped};
 use super::inputs::destructured;
-use crate::lower::{Context, Lower, code, input_hole, input_variable, private};
+use crate::lower::{Context, Lower, code, derived, input_hole, input_variable};
 use crate::model::Relation;
 use crate::parse::{self, bound_names};
 use crate::syntax::{Binder, Item, Kind, Statement};
@@ -125,11 +125,9 @@ fn start(pattern: &Pat, start: &Expr) -> TokenStream {
 /// The pattern without `mut` or a type, which is also the expression that puts the state together.
 fn plain(pattern: &Pat) -> Result<TokenStream> {
     match pattern {
-        Pat::Ident(binding) if binding.by_ref.is_none() && binding.subpat.is_none() => Ok(private(
-            &format!("state_{}", syn::ext::IdentExt::unraw(&binding.ident)),
-            binding.ident.span(),
-        )
-        .into_token_stream()),
+        Pat::Ident(binding) if binding.by_ref.is_none() && binding.subpat.is_none() => {
+            Ok(derived("state", &binding.ident).into_token_stream())
+        }
         Pat::Type(typed) => plain(&typed.pat),
         Pat::Tuple(tuple) => {
             let parts = tuple.elems.iter().map(plain).collect::<Result<Vec<_>>>()?;
@@ -140,13 +138,6 @@ fn plain(pattern: &Pat) -> Result<TokenStream> {
             "a state is a name or a tuple of names, as in `let (mut cache, mut model) = …;`",
         )),
     }
-}
-
-fn holder(prefix: &str, name: &Ident) -> Ident {
-    private(
-        &format!("{prefix}_{}", syn::ext::IdentExt::unraw(name)),
-        name.span(),
-    )
 }
 
 /// Gives a binder its value, or passes over the step.
@@ -167,7 +158,7 @@ fn draw_input(input: &Binder, earlier: Vec<Ident>) -> TokenStream {
         }
         None => code!(at => turn.default_value((&&&&&#hole).generator().optional())),
     };
-    let value = holder("value", &input.name);
+    let value = derived("value", &input.name);
     let variable = input_variable(&input.name);
     let parts = input
         .pattern
@@ -221,16 +212,7 @@ impl Machine {
             .cloned()
             .chain(inputs.iter().flat_map(Binder::names))
             .collect();
-        let is_untyped = |input: &&Binder| {
-            input.ty.is_none()
-                && input.pattern.is_none()
-                && input.strategy.as_ref().is_none_or(is_range)
-        };
-        context.untyped = inputs
-            .iter()
-            .filter(is_untyped)
-            .map(|input| input.name.clone())
-            .collect();
+        context.untyped = untyped(&inputs);
         let changed = survey.changed_inputs.clone();
         context.survey = Some(survey);
         let mut lower = Lower::new(context, &all_tokens);
@@ -239,7 +221,7 @@ impl Machine {
         let (lend, give_back) = self.changeable(&changed);
         let text = step_text(statement, &inputs);
         let whole = &self.whole;
-        let states = Vec::from_iter(names.iter().map(|name| holder("state", name)));
+        let states = Vec::from_iter(names.iter().map(|name| derived("state", name)));
         let variables = Vec::from_iter(names.iter().map(input_variable));
         let holes = names.iter().map(input_hole);
         let keeps = states
@@ -265,24 +247,7 @@ impl Machine {
     }
 
     fn inputs(&self, inputs: &[Binder], lower: &Lower) -> TokenStream {
-        let mut code = TokenStream::new();
-        for input in inputs {
-            let ty = match &input.ty {
-                Some(ty) if input.strategy.is_none() => owned(ty),
-                Some(ty) => quote!(#ty),
-                None => quote!(_),
-            };
-            let hole = input_hole(&input.name);
-            code.extend(code!(input.name.span() => let #hole = __mt::hole::<#ty>();));
-        }
-        let inferred = inputs
-            .iter()
-            .filter(|input| input.ty.is_none() && input.strategy.is_none());
-        let inferred = Vec::from_iter(inferred.map(|input| &input.name));
-        let calls = lower.inference.calls();
-        let hints = lower.inference.hints(|name| inferred.contains(&name));
-        let demand = demand_types(&inferred);
-        code.extend(code!(Span::call_site() => #calls if false { #hints #demand }));
+        let mut code = settle_types(inputs, lower, Span::call_site());
         let mut earlier = self.names.clone();
         for input in inputs {
             code.extend(draw_input(input, earlier.clone()));
@@ -302,7 +267,7 @@ impl Machine {
         }
         for name in changed.iter().filter(|name| self.names.contains(name)) {
             let variable = input_variable(name);
-            let state = holder("state", name);
+            let state = derived("state", name);
             lend.extend(code!(name.span() => let mut #variable = __mt::Variable::new(#state);));
             give_back.extend(code!(name.span() => #state = #variable.exclusive.shared.value;));
         }

@@ -46,7 +46,8 @@ pub fn private(name: &str, at: Span) -> Ident {
     Ident::new(name, Span::mixed_site().located_at(at))
 }
 
-fn derived(prefix: &str, name: &Ident) -> Ident {
+/// A name of ours for something that belongs to the user's `name`.
+pub fn derived(prefix: &str, name: &Ident) -> Ident {
     private(
         &format!("{prefix}_{}", syn::ext::IdentExt::unraw(name)),
         name.span(),
