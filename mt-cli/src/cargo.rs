@@ -37,6 +37,15 @@ pub struct Selection {
     /// The Cargo.toml to start from
     #[arg(long)]
     manifest_path: Option<PathBuf>,
+    #[arg(skip)]
+    pub build: Build,
+}
+
+/// What a command adds to cargo's build of the tests.
+#[derive(Clone, Default)]
+pub struct Build {
+    pub flags: Vec<String>,
+    pub variables: Vec<(&'static str, PathBuf)>,
 }
 
 pub fn command() -> Command {
@@ -101,7 +110,9 @@ impl Selection {
                 "--no-run",
                 "--message-format=json-render-diagnostics",
             ])
-            .args(self.flags());
+            .args(self.flags())
+            .args(&self.build.flags)
+            .envs(self.build.variables.clone());
         build
             .args(self.exclude.iter().map(|name| format!("--exclude={name}")))
             .args(self.release.then_some("--release"));

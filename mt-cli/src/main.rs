@@ -4,6 +4,7 @@ mod audit;
 mod cargo;
 mod copies;
 mod discover;
+mod fuzz;
 mod launch;
 mod lock;
 mod records;
@@ -25,6 +26,7 @@ const AFTER_HELP: &str = "\
 Examples:
   cargo metamorphic list --json
   cargo metamorphic run sort -p my-crate --time 10m
+  cargo metamorphic fuzz --time 10m
   cargo metamorphic report --html report.html --junit junit.xml
   cargo metamorphic audit
   cargo metamorphic lock && cargo metamorphic check
@@ -57,6 +59,9 @@ enum Command {
     /// Run the relations on every core, and keep their records
     #[command(after_help = "Example:\n  cargo metamorphic run sort --features fast --time 10m")]
     Run(run::Options),
+    /// Hunt with coverage as a guide, for a minute unless --time says otherwise
+    #[command(after_help = "Example:\n  cargo metamorphic fuzz parse --time 10m --corpus corpus")]
+    Fuzz(fuzz::Options),
     /// Turn records into an HTML page, JUnit XML or Markdown
     #[command(
         after_help = "Example:\n  cargo metamorphic report shard-1 shard-2 --html report.html --markdown summary.md"
@@ -134,6 +139,9 @@ fn list(json: bool, selection: &cargo::Selection) -> Finding {
 }
 
 fn main() -> ExitCode {
+    if let Some(code) = fuzz::wrap_rustc_if_asked() {
+        return code;
+    }
     // Cargo passes the subcommand's name, and a direct call does not.
     let mut arguments = Vec::from_iter(std::env::args_os());
     if arguments.get(1).is_none_or(|first| first != "metamorphic") {
@@ -142,7 +150,8 @@ fn main() -> ExitCode {
     let Cargo::Metamorphic(command) = Cargo::parse_from(arguments);
     let finding = match command {
         Command::List { json, selection } => list(json, &selection),
-        Command::Run(options) => run::run(&options),
+        Command::Run(options) => run::run(&options, None),
+        Command::Fuzz(options) => fuzz::fuzz(options),
         Command::Report(options) => report::report(&options),
         Command::Audit(options) => audit::audit(&options),
         Command::Lock(Locking { file, selection }) => lock::write(file, &selection),

@@ -6,6 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use clap::Args;
+use mt_core::codec::Form;
+use mt_core::model::fuzzing::{JOB, Job};
 
 use crate::cargo::Selection;
 use crate::discover::{self, Test};
@@ -17,7 +19,7 @@ pub struct Options {
     filter: Option<String>,
     /// Share this much time among the relations, such as 30s or 10m
     #[arg(long, value_parser = time_above_zero)]
-    time: Option<Duration>,
+    pub time: Option<Duration>,
     /// Also run ignored and live relations
     #[arg(long)]
     include_ignored: bool,
@@ -28,7 +30,15 @@ pub struct Options {
     #[arg(long)]
     record: Option<PathBuf>,
     #[command(flatten)]
-    selection: Selection,
+    pub selection: Selection,
+}
+
+/// The folders of a run that fuzzes.
+#[derive(Clone, Copy)]
+pub struct Fuzzing<'a> {
+    pub corpus: &'a Path,
+    pub scratch: &'a Path,
+    pub fails_fast: bool,
 }
 
 fn time_above_zero(text: &str) -> Result<Duration, &'static str> {
@@ -84,8 +94,14 @@ fn verdict(output: &Output) -> Option<Ended> {
     ))
 }
 
-fn run_one(test: &Test, folder: &Path, time: Option<Duration>) -> std::io::Result<Ended> {
+fn run_one(
+    test: &Test,
+    folder: &Path,
+    time: Option<Duration>,
+    job: Option<&Job>,
+) -> std::io::Result<Ended> {
     let mut command = test.command();
+    command.envs(job.map(|job| (JOB, job.to_json().to_string())));
     command
         .arg("--color=never")
         .env("METAMORPHIC_RECORD", folder);
@@ -115,6 +131,7 @@ struct Queue<'a> {
     tests: &'a [Test],
     folder: &'a Path,
     time: Option<Duration>,
+    fuzzing: Option<Fuzzing<'a>>,
     cores: usize,
     jobs: usize,
     started: Instant,
@@ -149,13 +166,20 @@ impl Queue<'_> {
             .time
             .map(|time| time.saturating_sub(self.started.elapsed()) / turns);
         let may_spread = share.is_some() && copies::can_be_copied(&test.options);
-        let count = if may_spread {
-            (self.cores - position % self.jobs).div_ceil(self.jobs)
+        let cores = (self.cores - position % self.jobs).div_ceil(self.jobs);
+        let job = self.fuzzing.map(|fuzzing| Job {
+            corpus: fuzzing.corpus.display().to_string(),
+            scratch: fuzzing.scratch.display().to_string(),
+            searchers: cores,
+            fails_fast: fuzzing.fails_fast,
+        });
+        let count = if may_spread && job.is_none() {
+            cores
         } else {
             1
         };
         copies::run(count, self.folder, |folder| {
-            run_one(test, folder, share).unwrap_or_else(|error| {
+            run_one(test, folder, share, job.as_ref()).unwrap_or_else(|error| {
                 Ended::failed(format!(
                     "cannot run {}: {error}",
                     test.binary.executable.display()
@@ -192,7 +216,7 @@ fn record_folder(options: &Options) -> Result<PathBuf, String> {
     Ok(folder)
 }
 
-pub fn run(options: &Options) -> Finding {
+pub fn run(options: &Options, fuzzing: Option<Fuzzing<'_>>) -> Finding {
     options.selection.workspace()?;
     let mut tests = discover::tests(&options.selection, None)?;
     if let Some(filter) = &options.filter {
@@ -215,6 +239,7 @@ pub fn run(options: &Options) -> Finding {
         tests: &tests,
         folder: &folder,
         time: options.time,
+        fuzzing,
         cores,
         jobs: cores.min(tests.len()),
         started: Instant::now(),

@@ -26,14 +26,14 @@ pub fn test(relation: &Relation) {
         let _ = writeln!(io::stdout(), "\n{LIST}{}", listing.to_json());
         std::process::exit(LISTED);
     }
-    let mut outcome = prepare(relation).run();
-    let pin = outcome
-        .counterexample
-        .as_ref()
-        .and_then(|found| found.pin.as_ref());
-    outcome.pin_note = pin
-        .filter(|_| !outcome.passed())
-        .map(|pin| pin::add(&outcome.relation, pin));
+    let mut outcome = run(relation);
+    if !outcome.passed() {
+        let failures = outcome.counterexample.iter().chain(&outcome.others);
+        let pins = failures.filter_map(|found| found.pin.as_ref());
+        let mut notes = Vec::from_iter(pins.map(|pin| pin::add(&outcome.relation, pin)));
+        notes.dedup();
+        outcome.pin_note = Some(notes.join("\n"));
+    }
     if let Some(folder) = &outcome.settings.record
         && let Err(cause) = record::write(&outcome, &outcome.relation.root().join(folder))
     {
@@ -42,6 +42,15 @@ pub fn test(relation: &Relation) {
         outcome.counterexample = None;
     }
     conclude(&outcome);
+}
+
+fn run(relation: &Relation) -> Outcome {
+    #[cfg(all(feature = "fuzz", unix))]
+    if let Some(job) = engine::guided::job() {
+        engine::guided::serve_if_searcher(relation, &job);
+        return engine::guided::run(prepare(relation), relation, &job);
+    }
+    prepare(relation).run()
 }
 
 fn prepare(relation: &Relation) -> Runner {

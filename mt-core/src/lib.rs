@@ -14,8 +14,11 @@ pub mod codec;
 // 2. Choices.
 pub mod choice;
 
-// 3. Shrinking, which sees only choices.
+// 3. Shrinking and mutation, which see only choices.
 mod shrink;
+
+#[cfg(feature = "fuzz")]
+mod mutate;
 
 // 4. Descriptions, settings and outcomes.
 pub mod model;

@@ -22,7 +22,39 @@ pub struct Parameter {
     pub is_function: bool,
     /// The owned form of each of the function's parameters.
     pub takes: Vec<usize>,
-    pub returns_reference: bool,
+    pub fitting: Fitting,
+    /// Whether the pack only ever compares its result with what went in.
+    pub is_round_trip: bool,
+}
+
+/// What a `use` does to a value, or to a function's result, before the pack gets it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fitting {
+    /// A reference, or a future that the pack awaits itself. It stays as it is.
+    Lent,
+    /// An `impl Trait`, which is boxed.
+    Boxed,
+    /// These three are named after the markers in the runtime's `support::output`.
+    Passed,
+    Compared,
+    Measured,
+}
+
+impl Carried for Fitting {
+    fn write(&self) -> TokenStream {
+        (*self as usize).write()
+    }
+
+    fn read(token: TokenTree) -> Option<Self> {
+        let all = [
+            Self::Lent,
+            Self::Boxed,
+            Self::Passed,
+            Self::Compared,
+            Self::Measured,
+        ];
+        all.get(usize::read(token)?).copied()
+    }
 }
 
 #[derive(Clone)]
@@ -105,6 +137,6 @@ as_lists! {
     (String, String): [(name, value)] name value;
     Relation: [Self { name, statement, docs, binders, options }] name statement docs binders options;
     Input: [Self { name, ty, needs_generator }] name ty needs_generator;
-    Parameter: [Self { name, signature, is_function, takes, returns_reference }] name signature is_function takes returns_reference;
+    Parameter: [Self { name, signature, is_function, takes, fitting, is_round_trip }] name signature is_function takes fitting is_round_trip;
     Manifest: [Self { generics, types, parameters, inputs, provided, relations }] generics types parameters inputs provided relations;
 }

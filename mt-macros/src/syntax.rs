@@ -102,6 +102,8 @@ pub struct Pack {
     pub visibility: Visibility,
     pub name: Ident,
     pub generics: Generics,
+    /// The type parameters that stand for an `impl Trait`.
+    pub anonymous: Vec<Ident>,
     pub parameters: Vec<Parameter>,
     pub items: Vec<Item>,
     pub tokens: TokenStream,

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// A module may use those before it.
-const ORDER: [&str; 16] = [
-    "text", "sorting", "files", "codec", "choice", "shrink", "model", "case", "compare",
+const ORDER: [&str; 17] = [
+    "text", "sorting", "files", "codec", "choice", "shrink", "mutate", "model", "case", "compare",
     "generate", "engine", "pin", "report", "harness", "support", "macros",
 ];
 

@@ -18,6 +18,7 @@ mod own_types;
 mod pack_uses;
 mod reports;
 mod shrinking;
+mod signatures;
 mod stateful;
 mod states;
 mod subjects;

@@ -20,6 +20,28 @@ fn always_ends_at(suite: Vec<Relation>, expected: &[(&str, &str)]) {
 }
 
 #[test]
+fn linked_numbers_fall_together_although_the_failure_has_gaps() {
+    for seed in 0..5 {
+        let relations =
+            suite! { for a: u32, b: u32 { a < 1000 || a % 2 == 0 || b != a.wrapping_add(1) } };
+        let outcome = relations[0].runner().seed(seed).cases(20_000).run();
+        assert_eq!(outcome.value("a"), Some("1001"), "{outcome}");
+    }
+}
+
+#[test]
+fn floats_in_a_mapped_strategy_shrink_to_their_limits() {
+    let relations = suite! {
+        for p in (-1e6..1e6f64, 0.0..1e6f64).prop_map(|(x, y)| [x, y]) { p[0] < 10.0 || p[1] < 3.5 }
+    };
+    for seed in 0..3 {
+        let outcome = relations[0].runner().seed(seed).run();
+        let [x, y]: [f64; 2] = serde_json::from_str(outcome.value("p").unwrap()).unwrap();
+        assert!(x < 10.001 && y < 3.501, "{outcome}");
+    }
+}
+
+#[test]
 fn inputs_shrink_with_what_was_drawn() {
     always_ends_at(
         suite! { one_pass(shuffle(x)) == one_pass(x) },

@@ -2,15 +2,15 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use faults::known::*;
+use hegel::generators::{self as gs, DefaultGenerator};
 use metamorphic::graph::{DiGraph, Graph, GraphOf, Kind, Node};
 use proptest::prelude::{Strategy, any};
 use proptest::strategy::ValueTree;
 use quickcheck::{Arbitrary, Gen};
 
-use crate::faults::*;
+use crate::peers::{CASES, hegel_finds};
 use crate::subjects::seeded;
-
-const CASES: u32 = 256;
 
 fn runs() -> u64 {
     std::env::args()
@@ -18,7 +18,7 @@ fn runs() -> u64 {
         .map_or(20, |runs| runs.parse().expect("the number of runs"))
 }
 
-fn row<T: proptest::arbitrary::Arbitrary + Arbitrary>(
+fn row<T: proptest::arbitrary::Arbitrary + Arbitrary + DefaultGenerator + 'static>(
     name: &str,
     ours: Vec<metamorphic::Relation>,
     holds: impl Fn(T) -> bool,
@@ -36,10 +36,13 @@ fn row<T: proptest::arbitrary::Arbitrary + Arbitrary>(
     };
     let count = |finds: &dyn Fn(u64) -> bool| (0..runs()).filter(|&seed| finds(seed)).count();
     println!(
-        "| {name} | {} | {} | {} |",
+        "| {name} | {} | {} | {} | {} |",
         count(&|seed| ours[0].runner().seed(seed).run().is_violated()),
         count(&by_proptest),
-        count(&by_quickcheck)
+        count(&by_quickcheck),
+        count(&|seed| hegel_finds(seed, CASES, |tc| assert!(holds(
+            tc.draw_silent(gs::default::<T>())
+        ))))
     );
 }
 
@@ -74,7 +77,7 @@ macro_rules! rows {
 
 pub fn run() {
     std::panic::set_hook(Box::new(|_| {}));
-    println!("| Fault | ours | proptest | quickcheck |\n|---|---|---|---|");
+    println!("| Fault | ours | proptest | quickcheck | hegeltest |\n|---|---|---|---|---|");
     rows! {
         "petgraph 0.6.2, `floyd_warshall`" floyd_warshall(g: Graph, a: Node, z: Node) from_edges(floyd_warshall);
         "strsim 0.10.0, `jaro`" jaro(a: String, b: String);
@@ -97,5 +100,7 @@ pub fn run() {
         "num-complex 0.2.1, `powc`" power_of_zero(x: f64);
         "strsim 0.8.0, `jaro_winkler`" jaro_winkler(a: String, b: String);
         "num-bigint 0.2.2, `to_f64`" big_to_float(x: u128);
+        "unicode-segmentation 1.1.0, graphemes" graphemes(s: String);
+        "serde_yaml 0.8.26, round trip" yaml_string(s: String);
     }
 }

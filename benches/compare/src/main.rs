@@ -1,8 +1,10 @@
-//! Benchmarks beside hand-written proptest and quickcheck. Each prints a Markdown table.
+//! Benchmarks beside hand-written proptest, quickcheck and hegeltest. Each prints a Markdown table.
 
 mod bugs;
 mod compile;
-mod faults;
+mod fresh;
+mod fuzzing;
+mod peers;
 mod shrinking;
 mod speed;
 mod structured;
@@ -11,6 +13,8 @@ mod subjects;
 fn main() {
     match std::env::args().nth(1).as_deref() {
         Some("bugs") => bugs::run(),
+        Some("fresh") => fresh::run(),
+        Some("fuzzing") => fuzzing::run(),
         Some("shrinking") => shrinking::run(),
         Some("structured") => structured::run(),
         Some("speed") => speed::run(),
@@ -19,7 +23,7 @@ fn main() {
         Some("compile") => compile::run(),
         _ => {
             eprintln!(
-                "name one benchmark: bugs, structured, shrinking, speed, checks, memory or compile"
+                "name one benchmark: bugs, fresh, structured, fuzzing, shrinking, speed, checks, memory or compile"
             );
             std::process::exit(2);
         }

@@ -1,6 +1,7 @@
 //! The tool on real temporary cargo projects.
 
 mod auditing;
+mod fuzzing;
 mod locking;
 mod project;
 mod reporting;

@@ -39,6 +39,7 @@ struct Tapes {
 
 pub struct Chooser {
     rng: Cell<Rng>,
+    explores: bool,
     nudge: Cell<bool>,
     force: Cell<Force>,
     made: Cell<u64>,
@@ -65,8 +66,9 @@ fn stack_address() -> usize {
 }
 
 impl Chooser {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(explores: bool) -> Self {
         Self {
+            explores,
             rng: Cell::new(Rng::from_state(0)),
             nudge: Cell::new(false),
             force: Cell::new(Force::Nothing),
@@ -95,15 +97,14 @@ impl Chooser {
                 index,
                 attempt,
             } => {
-                self.rng
-                    .set(Rng::for_case(*seed ^ (*attempt << 40), *index));
+                self.start_stream(*seed ^ (*attempt << 40), *index);
                 if let Detail::Ending = detail {
                     return self.is_recording.set(false);
                 }
                 (None, None, WhenSpent::Random)
             }
             Plan::Replay { record, redraw } => {
-                self.rng.set(Rng::for_case(redraw.unwrap_or(0), u64::MAX));
+                self.start_stream(redraw.unwrap_or(0), u64::MAX);
                 (
                     Some(&record.inputs),
                     redraw.is_none().then_some(&record.draws),
@@ -111,11 +112,11 @@ impl Chooser {
                 )
             }
             Plan::Extend { record, seed } => {
-                self.rng.set(Rng::for_case(*seed, u64::MAX));
+                self.start_stream(*seed, u64::MAX);
                 (Some(&record.inputs), Some(&record.draws), WhenSpent::Random)
             }
             Plan::Example { seed, .. } => {
-                self.rng.set(Rng::for_case(*seed, u64::MAX));
+                self.start_stream(*seed, u64::MAX);
                 (None, None, WhenSpent::Random)
             }
             Plan::Pinned(pinned) => (None, Some(&pinned.draws), WhenSpent::Simplest),
@@ -125,6 +126,14 @@ impl Chooser {
         self.tapes.replace(Tapes {
             active,
             other: Tape::new(inputs.cloned(), when_spent),
+        });
+    }
+
+    #[inline(always)]
+    pub(crate) fn start_stream(&self, seed: u64, index: u64) {
+        self.rng.set(Rng {
+            explores: self.explores,
+            ..Rng::for_case(seed, index)
         });
     }
 
@@ -418,7 +427,7 @@ impl Chooser {
         self.rng.set(Rng {
             state: stream.state,
             size,
-            theme: outer.theme,
+            ..outer
         });
         self.nudge.set(stream.nudge);
         let value = build();

@@ -41,7 +41,7 @@ pub type Body = fn(&Case);
 pub(crate) struct Policy {
     /// Whether a case that met an error runs once more.
     pub reruns_errors: bool,
-    /// Whether foreign strategies keep their own odds, as a pass rate is a share under them.
+    /// Whether generators keep the odds that a pass rate or a recording depends on.
     pub keeps_odds: bool,
 }
 
@@ -97,7 +97,7 @@ impl Case {
         listener: Option<Listener>,
     ) -> Rc<Self> {
         Rc::new(Self {
-            chooser: Chooser::new(),
+            chooser: Chooser::new(!policy.keeps_odds),
             inputs: Inputs::default(),
             journal: Journal::new(listener),
             watch: Watch::default(),

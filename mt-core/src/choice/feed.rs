@@ -2,11 +2,12 @@
 //!
 //! They come from proptest's XorShift generator. Its state is its last four words and it can be
 //! run backwards, so we can choose any four words in a row. proptest's pass-through generator
-//! would let us choose all of them, but a range that is sampled after its end never returns.
+//! lets us choose all of them, but a range that is sampled after its end never returns. So it
+//! serves only to shrink strategies that are known to read little.
 
 use serde_json::Value;
 
-use super::Rng;
+use super::{Patch, Rng};
 use crate::codec::Form;
 
 /// The words that give the start of a range. A zero would be rejected as biased.
@@ -68,6 +69,23 @@ impl Feed {
         Self {
             first_words: forwards(forwards(forwards(forwards(state)))),
         }
+    }
+
+    fn words(self) -> impl Iterator<Item = u32> {
+        std::iter::successors(Some(self.first_words), |words| Some(forwards(*words)))
+            .map(|words| words[0])
+    }
+
+    /// The first `count` words, with the patches applied in order.
+    pub(crate) fn patched(self, patches: &[Patch], count: usize) -> Vec<u32> {
+        let mut words = Vec::from_iter(self.words().take(count));
+        for patch in patches {
+            if let Some([low, high, ..]) = words.get_mut(patch.position..) {
+                *low = patch.words as u32;
+                *high = (patch.words >> 32) as u32;
+            }
+        }
+        words
     }
 
     /// What starts proptest's generator on this stream.

@@ -1,16 +1,21 @@
 //! The choices that build a case: random at first, and recorded as a tree when one matters.
 
 mod feed;
+mod letters;
+mod paths;
 mod rng;
+pub(crate) mod stored;
 mod tape;
 mod tree;
 
 pub(crate) use feed::Feed;
+pub(crate) use letters::{letter_at, rank_of};
+pub(crate) use paths::Path;
 pub(crate) use rng::FULL_SIZE;
 pub use rng::Rng;
 pub(crate) use tape::{Tape, WhenSpent};
 pub use tree::{Choice, Role};
-pub(crate) use tree::{Float, Int, NOTHING, Opaque};
+pub(crate) use tree::{Float, Int, NOTHING, Opaque, Patch, REDRAW};
 
 /// All the choices of one case.
 #[derive(Clone, Debug, PartialEq)]

@@ -8,6 +8,11 @@ pub struct Rng {
     pub size: usize,
     /// Fixed for a case, so that its inputs share an alphabet and a magnitude.
     pub theme: u64,
+    /// Whether to use the kinds of value that release 0.1 lacked. Recordings and pass rates
+    /// depend on the odds that it had.
+    pub(crate) explores: bool,
+    /// Whether integers are uniform, so that a long history has many distinct keys.
+    pub(crate) spreads: bool,
 }
 
 /// The size that a run grows to.
@@ -33,6 +38,8 @@ impl Rng {
             state,
             size: FULL_SIZE,
             theme: 0,
+            explores: false,
+            spreads: false,
         }
     }
 
@@ -74,9 +81,25 @@ impl Rng {
         (self.bits() >> 11) as f64 / (1u64 << 53) as f64
     }
 
+    /// In some cases a few small numbers keep coming back, exactly and off by one, so that bounds,
+    /// keys and lengths meet.
+    #[inline]
+    pub(crate) fn recurring(&mut self) -> Option<usize> {
+        if !self.explores || self.theme >> 32 & 7 != 0 || self.one_in(3) {
+            return None;
+        }
+        let member = self.below(2) as u64;
+        let mut shared = self.themed(member ^ 0x5eed);
+        let bound = shared.pick(&[8, 20, 70]);
+        Some((shared.below(bound) + self.pick(&[0, 1, 1, 1, 2])).saturating_sub(1))
+    }
+
     /// A length for a collection that states no bounds: mostly short, now and then at the
     /// edge of a typical buffer.
     pub fn length(&mut self) -> usize {
+        if let Some(len) = self.recurring().filter(|len| *len <= self.size) {
+            return len;
+        }
         // In some cases everything is short, so that the edge cases of several inputs meet.
         if self.theme & 7 == 0 || self.theme >> 61 == 0 {
             return self.below(4) + self.below(2) * self.below(4);

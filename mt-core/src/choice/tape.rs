@@ -1,6 +1,6 @@
 //! Reads one record while writing the next.
 
-use super::tree::{Choice, NOTHING};
+use super::tree::{Choice, NOTHING, REDRAW};
 
 /// What follows the last recorded choice of a group.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -40,7 +40,7 @@ impl Tape {
         let next = self.frames.last_mut()?.unread.as_mut()?.next();
         match self.when_spent {
             WhenSpent::Simplest => Some(next.unwrap_or_else(|| NOTHING.clone())),
-            WhenSpent::Random => next,
+            WhenSpent::Random => next.filter(|next| *next != REDRAW),
         }
     }
 

@@ -29,6 +29,18 @@ pub struct Opaque {
     pub steps: Vec<bool>,
     /// Whether that tree can shrink further.
     pub open: bool,
+    /// Pairs of words that replace those of the feed.
+    pub patches: Vec<Patch>,
+    /// How many of the feed's words may be patched.
+    pub patchable: usize,
+    /// The bits of the magnitude of each float in a value that may be patched.
+    pub magnitudes: Vec<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Hash, PartialEq)]
+pub struct Patch {
+    pub position: usize,
+    pub words: u64,
 }
 
 #[derive(Clone, Copy, Debug, Hash, PartialEq)]
@@ -76,6 +88,12 @@ impl Int {
 pub(crate) static NOTHING: Choice = Choice::Group {
     items: Vec::new(),
     label: 0,
+};
+
+/// In a mutated record, stands for whatever the generator makes at random.
+pub(crate) static REDRAW: Choice = Choice::Group {
+    items: Vec::new(),
+    label: 2,
 };
 
 impl Choice {

@@ -33,6 +33,7 @@ enum Site {
 }
 
 pub(super) struct Executor {
+    pub target: Target,
     site: Site,
     meter: Meter,
     evidence: Evidence,
@@ -63,6 +64,7 @@ impl Executor {
             }
         };
         Self {
+            target,
             site,
             meter,
             evidence: Evidence::default(),

@@ -167,6 +167,17 @@ impl Descent {
         }
     }
 
+    fn unwritten_timeout(&self) -> Option<u64> {
+        let Settings {
+            options, written, ..
+        } = &self.settings;
+        let is_needed = self.best.ending == Ending::TimedOut && written.timeout.is_none();
+        options
+            .timeout
+            .filter(|_| is_needed)
+            .map(|timeout| timeout.as_millis() as u64)
+    }
+
     /// By value if that brings the failure back, and by its choices if not.
     fn pin(&self, executor: &mut Executor) -> Option<Pinned> {
         let is_wanted =
@@ -176,6 +187,7 @@ impl Descent {
             inputs: notes.stored.clone(),
             draws: notes.record.as_ref()?.draws.clone(),
             drawn: notes.drawn.clone(),
+            hangs_for: self.unwritten_timeout(),
         };
         if pin.inputs.is_empty() && pin.draws.items().is_empty() {
             return None;

@@ -6,6 +6,8 @@ mod child;
 mod controls;
 mod executor;
 mod explain;
+#[cfg(all(feature = "fuzz", unix))]
+pub(crate) mod guided;
 mod pinned;
 mod progress;
 mod rate;

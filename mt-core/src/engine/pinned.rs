@@ -1,5 +1,7 @@
 //! Runs the examples and the saved failures, before any fresh case.
 
+use std::time::Duration;
+
 use mt_options::Check;
 
 use super::executor::Executor;
@@ -34,7 +36,7 @@ pub(super) fn run(
         may_be_anothers,
     } in pins
     {
-        let trial = executor.run(&Plan::Pinned(Box::new(pin)), Detail::Values);
+        let trial = run_pin(outcome, executor, pin);
         if may_be_anothers
             && matches!(
                 trial.ending,
@@ -51,6 +53,25 @@ pub(super) fn run(
     }
     executor.forget_cases();
     Ok(())
+}
+
+/// A pin of a hang brings its own time limit, so that it fails the test and does not stall it.
+fn run_pin(outcome: &mut Outcome, executor: &mut Executor, pin: Pinned) -> Trial {
+    let limit = pin
+        .hangs_for
+        .filter(|_| outcome.settings.options.timeout.is_none());
+    let plan = Plan::Pinned(Box::new(pin));
+    let Some(milliseconds) = limit else {
+        return executor.run(&plan, Detail::Values);
+    };
+    let mut settings = outcome.settings.clone();
+    settings.options.fork = true;
+    settings.options.timeout = Some(Duration::from_millis(milliseconds));
+    let trial = Executor::new(executor.target, &settings).run(&plan, Detail::Values);
+    if trial.ending == Ending::TimedOut {
+        outcome.settings.options.timeout = settings.options.timeout;
+    }
+    trial
 }
 
 /// The user asked for this very case, so it must be checked and must hold.

@@ -4,7 +4,7 @@
 use super::executor::Place;
 use super::worker::{Briefing, Reply, Request};
 use crate::case::{Calls, Policy};
-use crate::choice::{Choice, Float, Int, Opaque, Record, Role};
+use crate::choice::{Choice, Float, Int, Opaque, Patch, Record, Role};
 use crate::codec::{enum_forms, struct_forms};
 use crate::model::{
     Blame, Detail, Ending, Event, Evidence, Extent, Label, Notes, Pinned, Plan, Sign, SignKind,
@@ -20,8 +20,9 @@ struct_forms! {
     Record { inputs, draws }
     Int { value, low, high, role }
     Float { value, low, high, single }
-    Opaque { feed, steps, open }
-    Pinned { inputs, draws, drawn }
+    Opaque { feed, steps, open, patches, patchable, magnitudes }
+    Patch { position, words }
+    Pinned { inputs, draws, drawn, hangs_for }
     Stored { name, json, choices }
     Trial { ending, notes }
     Notes { record, trace, sides, stored, drawn }

@@ -7,10 +7,13 @@ use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use super::scalar::Scalar;
-use super::{Gen, States, label_of, of, recipe};
+use super::{Gen, States, label_of, of, patching, recipe};
 use crate::case::{Case, Echo, discard};
 use crate::choice::{Choice, Feed, NOTHING, Opaque, Record, Rng};
 use crate::model::Plan;
+
+/// How often a strategy's filters may refuse before the case is discarded.
+const MAX_REJECTS: u32 = 4_096;
 
 /// The most direct generator for `strategy`.
 pub fn into_gen<S: Strategy + 'static>(strategy: S) -> Gen<S::Value> {
@@ -46,15 +49,18 @@ fn whole_type(strategy: &dyn Any) -> Option<Box<dyn Any>> {
 
 /// A runner that ignores proptest's environment variables for what we decide ourselves.
 pub(crate) fn test_runner(seed: u64) -> TestRunner {
-    runner_on(Feed::from_seed(seed))
+    runner_on(stream_of(Feed::from_seed(seed)), MAX_REJECTS)
+}
+
+fn stream_of(feed: Feed) -> TestRng {
+    TestRng::from_seed(RngAlgorithm::XorShift, &feed.seed_bytes())
 }
 
 /// A new runner each time: a reused one keeps its count of rejects.
-fn runner_on(feed: Feed) -> TestRunner {
-    let rng = TestRng::from_seed(RngAlgorithm::XorShift, &feed.seed_bytes());
+fn runner_on(rng: TestRng, max_local_rejects: u32) -> TestRunner {
     let config = Config {
         failure_persistence: None,
-        max_local_rejects: 4_096,
+        max_local_rejects,
         max_global_rejects: u32::MAX,
         max_shrink_iters: u32::MAX - 1,
         max_shrink_time: 0,
@@ -133,10 +139,14 @@ fn build_theirs<S: Strategy>(case: &Case, strategy: &S) -> S::Value {
             ..Opaque::default()
         },
     };
-    let opaque = case
+    let mut opaque = case
         .chooser
         .choose(random, decode, |opaque| Choice::Opaque(opaque.clone()));
-    let tree = strategy.new_tree(&mut runner_on(opaque.feed));
+    let mut runner = match patching::patched_stream(&opaque, strategy) {
+        Some(stream) => runner_on(stream, patching::MAX_REJECTS),
+        None => runner_on(stream_of(opaque.feed), MAX_REJECTS),
+    };
+    let tree = strategy.new_tree(&mut runner);
     let mut tree =
         tree.unwrap_or_else(|reason| discard(&format!("a strategy's filter ({reason})")));
     let has_moved = opaque.steps.iter().fold(true, |_, &simplify| {
@@ -151,27 +161,24 @@ fn build_theirs<S: Strategy>(case: &Case, strategy: &S) -> S::Value {
         case.inputs.extras().echo = Echo::Repeating(heard);
     }
     let value = tree.current();
-    if case.chooser.is_recording() && has_moved {
-        // In a case of its own, as the strategy's closures may draw.
-        let tree = RefCell::new(tree);
-        let is_open = Cell::new(false);
-        let plan = Plan::Replay {
-            record: Record::default(),
-            redraw: Some(0),
-        };
-        Case::run_alone(&plan, &|_| is_open.set(tree.borrow_mut().simplify()));
-        edit_entry(case, |entries| {
-            entries[0] = Choice::Opaque(Opaque {
-                open: is_open.get(),
-                ..opaque
-            })
-        });
+    if case.chooser.is_recording() {
+        opaque.open = has_moved && can_simplify(tree);
+        patching::describe(&mut opaque, strategy, &value, runner.rng());
+        if let Some(entries) = case.chooser.tape().written() {
+            entries[0] = Choice::Opaque(opaque);
+        }
     }
     value
 }
 
-fn edit_entry(case: &Case, edit: impl FnOnce(&mut Vec<Choice>)) {
-    if case.chooser.is_recording() {
-        case.chooser.tape().written().map(edit);
-    }
+/// Tried in a case of its own, as the strategy's closures may draw.
+fn can_simplify(tree: impl ValueTree) -> bool {
+    let tree = RefCell::new(tree);
+    let is_open = Cell::new(false);
+    let plan = Plan::Replay {
+        record: Record::default(),
+        redraw: Some(0),
+    };
+    Case::run_alone(&plan, &|_| is_open.set(tree.borrow_mut().simplify()));
+    is_open.get()
 }

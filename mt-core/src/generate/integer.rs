@@ -9,6 +9,12 @@ use crate::choice::{Choice, Role};
 
 /// An integer for a type of `bits` bits. The caller's cast wraps it into the type.
 fn integer(rng: &mut Rng, bits: u32, signed: bool) -> i128 {
+    if rng.spreads {
+        return rng.bits() as i128;
+    }
+    if let Some(number) = rng.recurring() {
+        return number as i128;
+    }
     let dice = rng.bits();
     // A quarter of the cases keep all their integers tiny, so that they collide.
     let kind = if rng.theme & 3 == 0 {

@@ -1,10 +1,9 @@
-//! Single characters: the classes that trip text code, and the order they shrink in.
+//! Single characters: the classes that trip text code.
 
 use std::cmp::Ordering;
 
-use super::Leaf;
-use crate::choice::Rng;
-use crate::choice::{Choice, Role};
+use super::{Leaf, classes};
+use crate::choice::{Choice, Rng, Role, letter_at, rank_of};
 
 pub(super) const PUNCTUATION: &[u8] = b"!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~";
 
@@ -88,10 +87,6 @@ pub(super) fn beyond_ascii(rng: &mut Rng) -> char {
     }
 }
 
-/// ASCII from the simplest character on. Every other character ranks by its code.
-const SIMPLEST_FIRST: &[u8; 128] = b"abcdefghijklmnopqrstuvwxyz0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~\n\t\r\
-    \0\x01\x02\x03\x04\x05\x06\x07\x08\x0b\x0c\x0e\x0f\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b\x1c\x1d\x1e\x1f\x7f";
-
 impl Leaf for char {
     fn random(rng: &mut Rng) -> Self {
         match rng.below(16) {
@@ -102,6 +97,7 @@ impl Leaf for char {
             6..9 => rng.pick(PUNCTUATION) as char,
             9..11 => space(rng),
             11 => rng.below(0x100) as u8 as char,
+            14 if rng.explores => classes::any_member(rng),
             12..15 => beyond_ascii(rng),
             _ => uniform(rng),
         }
@@ -118,19 +114,11 @@ impl Leaf for char {
     }
 
     fn encode(&self) -> Choice {
-        let rank = SIMPLEST_FIRST
-            .iter()
-            .position(|&byte| byte as char == *self)
-            .unwrap_or(*self as usize);
-        Choice::int(rank as i128, 0, char::MAX as i128, Role::Letter)
+        Choice::int(rank_of(*self), 0, char::MAX as i128, Role::Letter)
     }
 
     fn decode(choice: &Choice) -> Self {
-        let rank = choice.as_int(0, char::MAX as i128) as usize;
-        SIMPLEST_FIRST.get(rank).map_or_else(
-            || char::from_u32(rank as u32).unwrap_or('\u{d7ff}'),
-            |&byte| byte as char,
-        )
+        letter_at(choice.as_int(0, char::MAX as i128))
     }
 
     fn order(&self, other: &Self) -> Ordering {

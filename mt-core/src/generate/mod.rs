@@ -2,6 +2,7 @@
 //!
 //! All of them are proptest strategies, so they also work in a plain `proptest!`.
 
+mod classes;
 mod combinators;
 mod containers;
 pub mod derived;
@@ -15,6 +16,7 @@ mod leaf;
 mod letters;
 mod lists;
 mod parts;
+mod patching;
 mod scalar;
 mod shared;
 mod standard;

@@ -3,9 +3,8 @@
 use std::cmp::Ordering;
 
 use super::letters::{self, INVISIBLE, PUNCTUATION, digit, lower, space};
-use super::{Leaf, lists};
-use crate::choice::Choice;
-use crate::choice::Rng;
+use super::{Leaf, classes, lists};
+use crate::choice::{Choice, Rng};
 
 const WORDS: &[&str] = &[
     "a", "I", "the", "foo", "bar", "id", "http", "xml", "true", "null", "NaN", "inf", "it's", "x2",
@@ -115,6 +114,7 @@ enum Style {
     AnyCharacter,
     Assorted,
     Fields,
+    FewClasses,
     /// Another style for each token.
     Mixed,
 }
@@ -212,6 +212,7 @@ fn token(rng: &mut Rng, style: Style, variety: u64, out: &mut String) {
             letters::beyond_ascii(rng)
         }),
         Style::AnyCharacter => out.push(letters::uniform(rng)),
+        Style::FewClasses => out.push(classes::among_few(rng, variety)),
         Style::Assorted => out.push(char::random(rng)),
         Style::Mixed => {
             let style = rng.pick(&STYLES[..UNMIXED_STYLES]);
@@ -255,8 +256,11 @@ fn compose(rng: &mut Rng, len: usize, whole: bool) -> String {
     } else {
         rng.themed(0)
     };
-    let style = chooser.pick(&STYLES);
+    let mut style = chooser.pick(&STYLES);
     let variety = chooser.bits();
+    if rng.explores && chooser.one_in(8) {
+        style = Style::FewClasses;
+    }
     let (mut out, mut missing) = match style {
         Style::TinyAlphabet => (ascii(rng, len, b'a', 2 + (variety & 3 == 0) as u8), 0),
         Style::Ascii => (ascii(rng, len, b' ', 95), 0),

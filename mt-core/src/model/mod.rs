@@ -2,6 +2,7 @@
 
 mod description;
 mod evidence;
+pub mod fuzzing;
 mod outcome;
 pub mod record;
 mod settings;

@@ -21,6 +21,8 @@ pub struct Outcome {
     pub(crate) calls: Vec<(String, u64)>,
     pub(crate) problem: Option<Problem>,
     pub(crate) counterexample: Option<Counterexample>,
+    /// The other distinct failures that fuzzing went on to find.
+    pub(crate) others: Vec<Counterexample>,
     pub(crate) warnings: Vec<Warning>,
     pub(crate) samples: Vec<Shown>,
     pub(crate) rate: Option<Rate>,
@@ -158,6 +160,7 @@ impl Counterexample {
 pub(crate) enum Found {
     /// The number of the case, not counting discarded ones.
     Case(u64),
+    /// By the name of a pin, an example, or another search than the seed's.
     Pin(String),
 }
 
@@ -179,6 +182,7 @@ impl Outcome {
             calls: Vec::new(),
             problem: None,
             counterexample: None,
+            others: Vec::new(),
             warnings: Vec::new(),
             samples: Vec::new(),
             rate: None,

@@ -137,6 +137,8 @@ pub(crate) struct Pinned {
     pub draws: Choice,
     /// JSON text of each `draw`, where its type is known to allow that.
     pub drawn: Vec<Option<String>>,
+    /// The milliseconds after which a hang was given up, if the relation has no `timeout`.
+    pub hangs_for: Option<u64>,
 }
 
 /// What a running case says as it goes, so that nothing is lost if it never ends.

@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::choice::{Choice, Feed, Float, Opaque, Role};
+use crate::choice::Choice;
+use crate::choice::stored::{read_choice, write_choice};
 use crate::codec::{self, Form};
 use crate::model::{Description, Pinned, Stored};
 
@@ -88,52 +89,8 @@ fn read_pin(pin: &Value) -> Result<Pinned, String> {
         inputs,
         draws: draws.ok_or("\"draws\" has no valid \"choices\"")?,
         drawn,
+        hangs_for: pin["hangs_for_ms"].as_u64(),
     })
-}
-
-fn read_choice(value: &Value) -> Option<Choice> {
-    let int = |value| Choice::int(value, i128::MIN, i128::MAX, Role::Number);
-    Some(match value {
-        Value::Array(items) => Choice::group(items.iter().map(read_choice).collect::<Option<_>>()?),
-        Value::Number(number) if number.is_f64() => Choice::Float(Float {
-            value: number.as_f64()?,
-            low: f64::MIN,
-            high: f64::MAX,
-            single: false,
-        }),
-        Value::Number(number) => int(number.as_i128()?),
-        Value::String(digits) => int(digits.parse().ok()?),
-        _ => Choice::Opaque(Opaque {
-            feed: match value["seed"].as_str() {
-                Some(seed) => Feed::from_seed(u64::from_str_radix(seed, 16).ok()?),
-                None => Feed::from_json(&value["feed"])?,
-            },
-            steps: value["steps"]
-                .as_str()?
-                .chars()
-                .map(|step| step == 's')
-                .collect(),
-            open: false,
-        }),
-    })
-}
-
-fn write_choice(choice: &Choice) -> Value {
-    match choice {
-        Choice::Int(int) => {
-            i64::try_from(int.value).map_or_else(|_| int.value.to_string().into(), Value::from)
-        }
-        Choice::Float(float) => float.value.into(),
-        Choice::Opaque(Opaque { feed, steps, .. }) => {
-            let steps = String::from_iter(
-                steps
-                    .iter()
-                    .map(|&simplify| if simplify { 's' } else { 'c' }),
-            );
-            json!({ "feed": feed.to_json(), "steps": steps })
-        }
-        _ => choice.items().iter().map(write_choice).collect(),
-    }
 }
 
 fn write_pin(pin: &Pinned) -> Value {
@@ -143,6 +100,9 @@ fn write_pin(pin: &Pinned) -> Value {
         None => json!({ "note": BY_SEED, "choices": write_choice(&input.choices) }),
     };
     let mut written = json!({ "inputs": Map::from_iter(pin.inputs.iter().map(|stored| (stored.name.clone(), input(stored)))) });
+    if let Some(milliseconds) = pin.hangs_for {
+        written["hangs_for_ms"] = milliseconds.into();
+    }
     if !pin.draws.items().is_empty() {
         written["draws"] = json!({ "choices": write_choice(&pin.draws) });
         if pin.drawn.iter().any(Option::is_some) {

@@ -321,6 +321,10 @@ pub(crate) fn render(outcome: &Outcome, colour: bool) -> String {
     if let Some(found) = &outcome.counterexample {
         page.counterexample(found, outcome);
     }
+    for (number, other) in (2..).zip(&outcome.others) {
+        page.say(&format!("failure {number}:"));
+        page.counterexample(other, outcome);
+    }
     for warning in &outcome.warnings {
         page.say(&warning.message);
         if warning.check.can_be_allowed() {

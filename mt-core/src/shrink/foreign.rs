@@ -1,7 +1,7 @@
 //! Passes for a proptest strategy that is not ours: first its random words, then its own tree.
 
 use super::{Path, Search};
-use crate::choice::{Choice, Feed, Opaque, Rng};
+use crate::choice::{Choice, Feed, Opaque, Patch, Rng};
 
 /// How often a lower word is tried, each time with other words after it.
 const REFILLS: u64 = 3;
@@ -67,6 +67,49 @@ impl Search {
                 }
             }
         }
+    }
+
+    /// Lowers floats by way of the words that they are made from.
+    pub(super) async fn patch_foreign(&self) {
+        for path in
+            self.paths(|choice| matches!(choice, Choice::Opaque(opaque) if opaque.patchable > 0))
+        {
+            let mut position = 0;
+            while self
+                .opaque(&path)
+                .is_some_and(|opaque| position < opaque.patchable)
+            {
+                // A tiny step shows whether a float depends on these words, and in which direction.
+                for (bit, sign) in [(20, -1), (20, 1), (44, -1), (44, 1)] {
+                    if self.shift_words(&path, position, sign << bit).await {
+                        self.shift_far(&path, position, sign).await;
+                        break;
+                    }
+                }
+                position += 1;
+            }
+        }
+    }
+
+    async fn shift_far(&self, path: &Path, position: usize, sign: i128) {
+        for bit in (0..64).rev() {
+            self.shift_words(path, position, sign << bit).await;
+        }
+    }
+
+    async fn shift_words(&self, path: &Path, position: usize, change: i128) -> bool {
+        let Some(mut opaque) = self.opaque(path) else {
+            return false;
+        };
+        let words = opaque.feed.patched(&opaque.patches, position + 2);
+        let pair = i128::from(words[position + 1]) << 32 | i128::from(words[position]);
+        let Ok(words) = u64::try_from(pair + change) else {
+            return false;
+        };
+        opaque.patches.retain(|patch| patch.position != position);
+        opaque.patches.push(Patch { position, words });
+        self.attempt_opaque(std::slice::from_ref(path), opaque)
+            .await
     }
 
     /// Walks the strategy's own tree, as proptest would, in all of `twins` at once.

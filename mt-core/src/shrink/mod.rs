@@ -22,7 +22,7 @@ use std::task::{Context, Poll, Waker};
 
 use mt_options::StableHasher;
 
-use crate::choice::{Choice, Int, Record};
+use crate::choice::{Choice, Int, Path, Record};
 pub(crate) use order::compare;
 
 /// How many sets of fresh draws are tried on smaller inputs before giving up.
@@ -87,9 +87,6 @@ impl Shrinker {
     }
 }
 
-/// The positions that lead from the root of a record to one choice.
-type Path = Vec<usize>;
-
 struct Search {
     best: RefCell<Rc<Choice>>,
     gains: Cell<u64>,
@@ -117,6 +114,8 @@ impl Search {
             }
             self.remove_with_adjustments().await;
             self.scan_integers().await;
+            self.lower_linked().await;
+            self.patch_foreign().await;
             self.exchange_subtrees().await;
             if redraw && !self.best().item(DRAWS).items().is_empty() {
                 for seed in 0..REDRAWS {
@@ -212,49 +211,5 @@ impl Search {
             Choice::Int(int) => Some(*int),
             _ => None,
         }
-    }
-}
-
-impl Choice {
-    fn at(&self, path: &[usize]) -> &Self {
-        path.iter().fold(self, |choice, &index| choice.item(index))
-    }
-
-    fn edit(&mut self, path: &[usize], edit: impl FnOnce(&mut Self)) {
-        if let Some(choice) = path
-            .iter()
-            .try_fold(self, |choice, &index| choice.items_mut()?.get_mut(index))
-        {
-            edit(choice);
-        }
-    }
-
-    fn edit_items(&mut self, path: &[usize], edit: impl FnOnce(&mut Vec<Self>)) {
-        self.edit(path, |choice| choice.items_mut().map_or((), edit));
-    }
-
-    fn set_int(&mut self, path: &[usize], value: i128) {
-        self.edit(path, |choice| {
-            if let Self::Int(int) = choice {
-                int.value = value.clamp(int.low, int.high);
-            }
-        });
-    }
-
-    fn walk(&self, path: &mut Path, visit: &mut dyn FnMut(&[usize], &Self)) {
-        visit(path, self);
-        for (index, item) in self.items().iter().enumerate() {
-            path.push(index);
-            item.walk(path, visit);
-            path.pop();
-        }
-    }
-
-    fn walk_mut(&mut self, visit: &mut dyn FnMut(&mut Self)) {
-        visit(self);
-        self.items_mut()
-            .into_iter()
-            .flatten()
-            .for_each(|item| item.walk_mut(visit));
     }
 }

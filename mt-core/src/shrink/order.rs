@@ -18,7 +18,13 @@ fn from_the_left(a: &Choice, b: &Choice) -> Ordering {
         (Choice::Float(a), Choice::Float(b)) => float_key(a).cmp(&float_key(b)),
         // Every step of a foreign tree that was kept made its value simpler.
         (Choice::Opaque(a), Choice::Opaque(b)) => {
-            a.feed.cmp(&b.feed).then(b.steps.len().cmp(&a.steps.len()))
+            let by_steps = b.steps.len().cmp(&a.steps.len());
+            let by_floats = a
+                .magnitudes
+                .len()
+                .cmp(&b.magnitudes.len())
+                .then(a.magnitudes.cmp(&b.magnitudes));
+            a.feed.cmp(&b.feed).then(by_steps).then(by_floats)
         }
         _ => {
             let mut orders = a.items().iter().zip(b.items()).map(|(a, b)| compare(a, b));

@@ -79,6 +79,55 @@ impl Search {
         }
     }
 
+    /// Lowers numbers that lie close together as one. Their failure may come and go as they fall,
+    /// so each level is tried at several values in a row.
+    pub(super) async fn lower_linked(&self) {
+        const CLOSE: u128 = 64;
+        const IN_A_ROW: u128 = 8;
+        let numbers =
+            self.paths(|choice| matches!(choice, Choice::Int(int) if int.role == Role::Number));
+        for (position, first) in numbers.iter().enumerate().take(FEW) {
+            let Some(leader) = self.int(first) else {
+                continue;
+            };
+            let offset = leader.value.saturating_sub(leader.origin());
+            let is_close = |int: &Int| {
+                (-2..=2).any(|step| wrapped(&leader, step) == int.value)
+                    || int.value.abs_diff(leader.value) <= CLOSE
+            };
+            let members = numbers[position..]
+                .iter()
+                .filter_map(|path| Some((path, self.int(path).filter(is_close)?)));
+            let members = Vec::from_iter(members);
+            let mut passes = 0;
+            let mut fails = offset.unsigned_abs().min(i128::MAX as u128);
+            while members.len() > 1 && fails > IN_A_ROW && passes < fails {
+                let middle = if passes + IN_A_ROW < fails {
+                    between(passes, fails)
+                } else {
+                    passes
+                };
+                let mut found = None;
+                for distance in middle..fails.min(middle + IN_A_ROW) {
+                    let change = distance as i128 * offset.signum() - offset;
+                    let shift = |record: &mut Choice| {
+                        members
+                            .iter()
+                            .for_each(|(path, int)| record.set_int(path, wrapped(int, change)))
+                    };
+                    if self.attempt(shift).await {
+                        found = Some(distance);
+                        break;
+                    }
+                }
+                match found {
+                    Some(distance) => fails = distance,
+                    None => passes = middle + IN_A_ROW,
+                }
+            }
+        }
+    }
+
     /// Keeps only the order of the numbers in a list, or only their differences.
     async fn shift_all(&self, numbers: &[Path]) {
         let values = Vec::from_iter(

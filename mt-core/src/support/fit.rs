@@ -1,6 +1,6 @@
 //! Fits an argument to its parameter by moving, copying or lending it.
 
-use std::borrow::{Borrow, BorrowMut, Cow};
+use std::borrow::{Borrow, BorrowMut};
 
 use super::copy::Copier;
 use super::infer::{Hole, hole, never};
@@ -62,7 +62,7 @@ impl<H, P, W> Argument<H, P, W> {
 
 /// An argument has two slots, for a value that is lent and for one that may be changed. With
 /// only one, taking a changed value back would conflict with a result that borrows.
-type Unused<'a> = &'a mut Option<()>;
+pub(super) type Unused<'a> = &'a mut Option<()>;
 
 pub struct Moved;
 pub struct Lent<U: ?Sized>(Hole<U>);
@@ -385,9 +385,4 @@ super::level! { #[inline(always)]
     BehindReference { [T: Convertible, U: From<T>] &Argument<&T, &U, CopiedAndConverted<U>> => CopiedAndConverted<U>, CopiedAndConverted(hole()); } fn fit;
     // Left to the compiler, which coerces it or reports the mismatch.
     AsItIs { [T, P] Argument<T, P, Moved> => Moved, Moved; } fn fit;
-
-    // What a pack's argument returns must outlive what it was lent.
-    OwnReference { ['a, U: ToOwned + ?Sized] &&Hole<&'a U> => fn(&'a U) -> U::Owned, U::to_owned; } fn owner;
-    OwnCow { ['a, U: ToOwned + ?Sized] &Hole<Cow<'a, U>> => fn(Cow<'a, U>) -> U::Owned, Cow::into_owned; } fn owner;
-    OwnValue { [T] Hole<T> => fn(T) -> T, |value| value; } fn owner;
 }

@@ -141,8 +141,21 @@ impl Open {
 
 super::level! { #[inline]
     // No reference is `Arbitrary`, so this takes owned and generic parameters only.
-    ByValue { [T: Arbitrary] &&&&Pair<T, T> => (), (); } fn hint;
-    ByReference { [T] &&&Pair<T, &T> => (), (); [T] &&&Pair<T, &mut T> => (), (); } fn hint;
+    ByValue { [T: Arbitrary] &&&&&&Pair<T, T> => (), (); } fn hint;
+    ByReference { [T] &&&&&Pair<T, &T> => (), (); [T] &&&&&Pair<T, &mut T> => (), (); } fn hint;
+    // Before the next, which would take an element type that is still open for a reference.
+    BySlice { [T: Arbitrary] &&&&Pair<Vec<T>, &[T]> => (), (); } fn hint;
+    ByLentParts {
+        [] &&&Pair<Vec<String>, &[&str]> => (), ();
+        [T] &&&Pair<Vec<Vec<T>>, &[&[T]]> => (), ();
+        [T] &&&Pair<Vec<T>, &[&T]> => (), ();
+        [] &&&Pair<Vec<String>, Vec<&str>> => (), ();
+        [T] &&&Pair<Vec<T>, Vec<&T>> => (), ();
+        [] &&&Pair<Option<String>, Option<&str>> => (), ();
+        [] &&&Pair<Option<PathBuf>, Option<&Path>> => (), ();
+        [T] &&&Pair<Option<Vec<T>>, Option<&[T]>> => (), ();
+        [T] &&&Pair<Option<T>, Option<&T>> => (), ();
+    } fn hint;
     ByView {
         [T] &&Pair<Vec<T>, &[T]> => (), ();
         [T] &&Pair<Vec<T>, &mut [T]> => (), ();

@@ -12,6 +12,8 @@ pub mod fields;
 pub mod fit;
 pub mod in_place;
 pub mod infer;
+pub mod lent_parts;
+pub mod output;
 pub mod probe;
 mod provide;
 pub mod receiver;
@@ -19,6 +21,7 @@ pub mod show;
 pub mod variable;
 mod waiting;
 
+pub use std::boxed::Box;
 pub use std::cell::OnceCell;
 pub use std::clone::Clone;
 pub use std::fmt::Debug;
@@ -69,6 +72,8 @@ pub mod levels {
     pub use super::fit::levels::*;
     pub use super::in_place::levels::*;
     pub use super::infer::levels::*;
+    pub use super::lent_parts::levels::*;
+    pub use super::output::levels::*;
     pub use super::probe::levels::*;
     pub use super::receiver::levels::*;
     pub use super::show::levels::*;

@@ -152,6 +152,19 @@ fn text_hash(value: &dyn Debug) -> u64 {
     StableHasher::of_text(&shown(value))
 }
 
+/// A `Rope` may equal the `String` that it was made from, and is still no unchanged input.
+fn is_another_kind<L, R>() -> bool {
+    let names = [std::any::type_name::<L>(), std::any::type_name::<R>()]
+        .map(|name| name.trim_start_matches('&'));
+    let is_standard = |name: &str| {
+        !name.contains("::")
+            || ["alloc::", "core::", "std::", "["]
+                .iter()
+                .any(|start| name.starts_with(start))
+    };
+    is_standard(names[0]) != is_standard(names[1])
+}
+
 super::level! { #[inline]
     ShowDebug { [T: Debug + ?Sized] &Hole<T> => Show<T>, Show(T::fmt); } fn show;
     ShowType { [T: ?Sized] Hole<T> => Show<T>, Show(by_type); } fn show;
@@ -168,7 +181,7 @@ super::level! { #[inline]
     ImprintText { [T: Debug] &Hole<T> => Imprint<T>, |value| Some(text_hash(value)); } fn imprint;
     NoImprint { [T] Hole<T> => Imprint<T>, |_| None; } fn imprint;
 
-    DiffersByEq { [L: PartialEq<R>, R] &&&(Hole<L>, Hole<R>) => fn(&L, &R) -> bool, L::ne; } fn differs;
+    DiffersByEq { [L: PartialEq<R>, R] &&&(Hole<L>, Hole<R>) => fn(&L, &R) -> bool, |left, right| is_another_kind::<L, R>() || left != right; } fn differs;
     DiffersBehindReference { ['a, L: PartialEq<R> + ?Sized, R] &&(Hole<&'a L>, Hole<R>) => fn(&&'a L, &R) -> bool, |left, right| **left != *right; } fn differs;
     DiffersByText { [L: Debug, R: Debug] &(Hole<L>, Hole<R>) => fn(&L, &R) -> bool, |left, right| text_hash(left) != text_hash(right); } fn differs;
     MayDiffer { [L, R] (Hole<L>, Hole<R>) => fn(&L, &R) -> bool, |_, _| true; } fn differs;

@@ -91,7 +91,7 @@ fn fill(batch: &[(&Binder, TokenStream)], statement: &Lower, is_last: bool) -> T
         if input.ty.is_none() && input.strategy.as_ref().is_some_and(is_range) {
             bindings.push(statement.inference.hints(|hinted| *hinted == input.name));
             if statement.inference.receivers.contains(&input.name) {
-                bindings.push(code!(at => (&&&&&__mt::pair(#hole, __mt::hole::<f64>())).hint(); (&&&&&__mt::pair(#hole, __mt::hole::<i32>())).hint();));
+                bindings.push(code!(at => (&&&&&&&__mt::pair(#hole, __mt::hole::<f64>())).hint(); (&&&&&&&__mt::pair(#hole, __mt::hole::<i32>())).hint();));
             }
         }
     }

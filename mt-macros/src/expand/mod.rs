@@ -7,6 +7,7 @@ mod body;
 mod descriptor;
 mod inputs;
 mod pack;
+mod signature;
 mod states;
 mod usage;
 

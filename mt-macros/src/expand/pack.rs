@@ -1,44 +1,35 @@
 //! Defines a pack: a type whose functions hold the relations, and a macro of the same name that
 //! hands over the manifest.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
-use syn::{Error, Result, ReturnType, Type, Visibility};
+use syn::{Error, Result, ReturnType, Visibility};
 
 use super::body::{self, Surroundings, owned};
+use super::signature::{self, Parts};
 use super::{descriptor, usage};
 use crate::lower::{code, input_hole, input_variable};
-use crate::manifest::{self, Carried, Manifest};
+use crate::manifest::{self, Carried, Fitting, Manifest};
 use crate::model::{self, Entry, What};
 use crate::naming;
 use crate::options::Options;
 use crate::syntax::{Binder, Pack};
-use crate::text::{text, words};
+use crate::text::text;
 
 struct Builder<'a> {
     pack: &'a Pack,
     manifest: Manifest,
     /// The types that a `use` gets holes for.
     types: Vec<TokenStream>,
-    /// The type parameters that inputs are made of.
-    generated: Vec<Ident>,
+    /// What inputs are made of.
+    generated: Parts,
+    /// The function of each call, and whether the call ends a round trip.
+    calls: Vec<(String, bool)>,
     arms: Vec<TokenStream>,
 }
 
 impl Builder<'_> {
-    fn generics_in(&self, ty: &impl ToTokens) -> Vec<Ident> {
-        words(ty)
-            .into_iter()
-            .filter(|word| {
-                self.pack
-                    .generics
-                    .type_params()
-                    .any(|parameter| parameter.ident == *word)
-            })
-            .collect()
-    }
-
     fn list(&mut self, ty: TokenStream) -> usize {
         let position = self
             .types
@@ -48,7 +39,7 @@ impl Builder<'_> {
         if position == self.types.len() {
             self.manifest
                 .provided
-                .extend((!self.generics_in(&ty).is_empty()).then_some(position));
+                .extend(signature::mentions_generics(self.pack, &ty).then_some(position));
             self.types.push(ty);
         }
         position
@@ -60,15 +51,15 @@ impl Builder<'_> {
             let inputs = function.into_iter().flat_map(|function| &function.inputs);
             // An inner pack may make inputs of whatever the functions take.
             for input in inputs.clone().filter(|_| has_inner_packs) {
-                self.generated.extend(self.generics_in(&input.ty));
+                self.generated.add(self.pack, &input.ty);
             }
-            if function.is_none() {
-                self.generated.extend(self.generics_in(&parameter.ty));
+            let fitting = signature::fitting(self.pack, parameter);
+            if function.is_none() && fitting != Fitting::Lent {
+                self.generated.add(self.pack, &parameter.ty);
             }
-            let takes = inputs.map(|input| self.list(owned(&input.ty))).collect();
-            let returns_reference = function.is_some_and(
-                |function| matches!(&function.output, ReturnType::Type(_, ty) if matches!(**ty, Type::Reference(_))),
-            );
+            let takes = inputs
+                .map(|input| self.list(signature::taken(&input.ty)))
+                .collect();
             let name = parameter.name.to_string();
             let signature = text(&parameter.ty);
             self.manifest.parameters.push(manifest::Parameter {
@@ -76,7 +67,8 @@ impl Builder<'_> {
                 signature,
                 is_function: function.is_some(),
                 takes,
-                returns_reference,
+                fitting,
+                is_round_trip: false,
             });
         }
         for parameter in self.pack.generics.type_params() {
@@ -94,7 +86,9 @@ impl Builder<'_> {
                 ),
             ));
         }
-        self.generated.extend(self.generics_in(&binder.ty));
+        if let Some(ty) = &binder.ty {
+            self.generated.add(self.pack, ty);
+        }
         let ty = Vec::from_iter(binder.ty.as_ref().map(|ty| {
             self.list(if binder.strategy.is_some() {
                 ty.to_token_stream()
@@ -148,6 +142,9 @@ impl Builder<'_> {
             What::Relation(relation) if options.catches.is_empty() => {
                 let body = body::of(relation, options, None, around)?;
                 body.inputs.iter().try_for_each(|input| self.input(input))?;
+                let names = Vec::from_iter(body.inputs.iter().flat_map(Binder::names));
+                self.calls
+                    .extend(crate::roles::round_trips(&relation.statement, &names));
                 let statement = relation.text.clone();
                 let docs = options.docs.clone();
                 let binders = body::describe(&body.inputs);
@@ -213,36 +210,6 @@ impl Builder<'_> {
         }
         Ok(())
     }
-
-    /// Inputs must be copied and shown. Other results are shown, unless they are lent on, as
-    /// an index or a connection is.
-    fn bounded_generics(&self) -> syn::Generics {
-        let inputs = self
-            .pack
-            .parameters
-            .iter()
-            .filter_map(|parameter| parameter.function())
-            .flat_map(|function| &function.inputs);
-        let lent = Vec::from_iter(
-            inputs
-                .filter(|input| matches!(input.ty, Type::Reference(_)))
-                .flat_map(|input| words(&input.ty)),
-        );
-        let mut generics = self.pack.generics.clone();
-        for parameter in generics.type_params_mut() {
-            let is_generated = self.generated.contains(&parameter.ident);
-            parameter.bounds.push(syn::parse_quote!('static));
-            parameter.bounds.extend(
-                is_generated
-                    .then(|| -> syn::TypeParamBound { syn::parse_quote!(::core::clone::Clone) }),
-            );
-            parameter.bounds.extend(
-                (is_generated || !lent.contains(&parameter.ident))
-                    .then(|| -> syn::TypeParamBound { syn::parse_quote!(::core::fmt::Debug) }),
-            );
-        }
-        generics
-    }
 }
 
 pub fn define(
@@ -282,7 +249,8 @@ pub fn define(
         pack,
         manifest: Manifest::default(),
         types: Vec::new(),
-        generated: Vec::new(),
+        generated: Parts::default(),
+        calls: Vec::new(),
         arms: Vec::new(),
     };
     builder.parameters(!inner.is_empty());
@@ -298,33 +266,33 @@ pub fn define(
         (pack.generics.params.len(), builder.types.len());
 
     let at = pack.name.span();
-    let parameters = pack.parameters.iter().map(|parameter| {
-        match (parameter.function(), &parameter.name, &parameter.ty) {
-            (
-                Some(syn::TypeFnPtr {
-                    inputs,
-                    output,
-                    lifetimes,
-                    ..
-                }),
-                name,
-                _,
-            ) => {
-                let inputs = inputs.iter().map(|input| &input.ty);
-                code!(at => #name: &dyn #lifetimes #runtime::Fn(#(#inputs),*) #output)
-            }
-            (None, name, ty) => code!(at => #name: &dyn #runtime::Fn() -> #ty),
-        }
+    let parameters = pack
+        .parameters
+        .iter()
+        .map(|parameter| signature::declared(pack, parameter, runtime));
+    let values = pack
+        .parameters
+        .iter()
+        .filter(|parameter| parameter.function().is_none());
+    let values = values.map(|parameter| {
+        let name = &parameter.name;
+        let variable = input_variable(name);
+        let hole = input_hole(name);
+        let call = (signature::fitting(pack, parameter) != Fitting::Lent).then(|| quote!(()));
+        code!(at => let #variable = &#name #call; let #hole = __mt::Hole::of(#variable);)
     });
-    let values = &around.values;
-    let variables = around.values.iter().map(input_variable);
-    let holes = around.values.iter().map(input_hole);
-    let variables = Vec::from_iter(variables);
-    let generics = builder.bounded_generics();
-    let plain = pack
-        .generics
-        .type_params()
-        .map(|parameter| &parameter.ident);
+    let generics = signature::bounded_generics(pack, &builder.generated);
+    let plain = signature::listing_generics(pack, &builder.types);
+    let plain_where_clause = &plain.where_clause;
+    for parameter in &mut builder.manifest.parameters {
+        let mut calls = builder
+            .calls
+            .iter()
+            .filter(|(function, _)| *function == parameter.name)
+            .peekable();
+        parameter.is_round_trip =
+            calls.peek().is_some() && calls.all(|(_, is_round_trip)| *is_round_trip);
+    }
     let Builder {
         types,
         arms,
@@ -363,7 +331,6 @@ pub fn define(
     );
     let holes_of_types = types.iter().map(|_| code!(at => #runtime::hole()));
     let unused = pack.parameters.iter().map(|parameter| &parameter.name);
-    let plain = Vec::from_iter(plain);
     code!(at =>
         #(#attributes)* #[doc = #signature] #(#[doc = #listing])*
         #[derive(Debug, Clone, Copy)]
@@ -372,14 +339,14 @@ pub fn define(
         #(#cfg)*
         impl #name {
             #[doc(hidden)]
-            pub fn types<#(#plain),*>() -> #tuple { (#(#holes_of_types,)*) }
+            pub fn types #plain () -> #tuple #plain_where_clause { (#(#holes_of_types,)*) }
 
             #[doc(hidden)]
             #[inline]
             pub fn run #generics ((case, which): (&#runtime::Case, usize), _: #tuple, #(#parameters,)* provide: &dyn #runtime::Fn()) #where_clause {
                 use #runtime::{self as __mt, levels::*};
                 #(let _ = #unused;)*
-                #(let #variables = &#values(); let #holes = __mt::Hole::of(#variables);)*
+                #(#values)*
                 if __mt::needs_providing(case) { provide(); }
                 match which { #(#arms)* _ => __mt::never() }
             }

@@ -7,7 +7,7 @@ use syn::{Error, Expr, Pat, Result};
 use super::body::{Surroundings, as_generator, examples, opening, owned};
 use crate::forms::bare;
 use crate::lower::{Context, Lower, code, has_open_type, input_hole, private};
-use crate::manifest::Parameter;
+use crate::manifest::{Fitting, Parameter};
 use crate::model::Applied;
 use crate::options::{Options, Replacement};
 use crate::text::first_span;
@@ -158,6 +158,29 @@ pub fn of(
     ))
 }
 
+/// Turns `output` into the type of the hole `wanted`.
+fn fitted_output(parameter: &Parameter, is_open: bool, at: proc_macro2::Span) -> TokenStream {
+    let marker = match parameter.fitting {
+        Fitting::Boxed => return code!(at => __mt::Box::new(output)),
+        _ if is_open => return code!(at => output),
+        Fitting::Lent => return code!(at => output),
+        Fitting::Passed => quote!(Passed),
+        Fitting::Compared => quote!(Compared),
+        Fitting::Measured => quote!(Measured),
+    };
+    let Parameter {
+        name,
+        is_round_trip,
+        ..
+    } = parameter;
+    code!(at => {
+        let output = (&&__mt::Hole::of(&output)).waiter()(output);
+        let output = (&&&__mt::Hole::of(&output)).owner()(output);
+        let callee = __mt::output::Callee { name: #name, is_round_trip: #is_round_trip };
+        (&&&&&__mt::output::giving(&output, wanted, __mt::output::#marker)).fitter()(output, callee)
+    })
+}
+
 /// A closure with the pack's signature. Code that settles the pack's types is added to `setup`.
 fn adapter(
     parameter: &Parameter,
@@ -168,9 +191,16 @@ fn adapter(
 ) -> Result<TokenStream> {
     let at = first_span(value);
     if !parameter.is_function {
+        let written = value;
         let (_, (preamble, value)) = Lower::twice(context, value, |lower| {
             lower.declaring(|lower| lower.value(value))
         });
+        if parameter.fitting == Fitting::Lent {
+            setup.extend(preamble);
+            let loan =
+                (!matches!(bare(written), Expr::Reference(_) | Expr::Lit(_))).then(|| quote!(&));
+            return Ok(code!(at => #loan #value));
+        }
         return Ok(code!(at => &|| { #preamble #value }));
     }
     let wrong = |what: &str| {
@@ -224,19 +254,14 @@ fn adapter(
         let alone = lower.inference.calls_alone();
         setup.extend(code!(at => if false { #links #alone #hints }));
     }
-    let as_it_is =
-        parameter.returns_reference || untyped.is_some_and(|closure| has_open_type(&closure.body));
-    let result = if as_it_is {
-        code!(at => output)
-    } else {
-        code!(at => (&&&__mt::Hole::of(&output)).owner()(output))
-    };
+    let is_open = untyped.is_some_and(|closure| has_open_type(&closure.body));
+    let result = fitted_output(parameter, is_open, at);
     let name = &parameter.name;
     let counted = options
         .max_calls
         .map(|_| code!(at => __mt::count_call(#name);));
     let answered = (options.is_costly() && !options.allows(mt_options::Check::Errors)).then(|| code!(at => __mt::answered(#name, &result, &(&&__mt::Hole::of(&result)).show().of(&result));));
     Ok(
-        code!(at => &|#parameters| { #counted #links #calls #hints #preamble let result = match #body { output => #result }; #answered result }),
+        code!(at => &|#parameters| { #counted #links #calls #hints #preamble let wanted = __mt::hole(); if false { return wanted.value(); } let result = match #body { output => #result }; #answered result }),
     )
 }

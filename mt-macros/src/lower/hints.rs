@@ -74,7 +74,7 @@ impl Inference {
                 for result in calls.iter().rev().filter_map(result_of) {
                     kept = code!(input.span() => (&&#kept.feeds(#result)).transformed());
                 }
-                Some(code!(input.span() => (&&&&&#kept.feeds(#parameter)).hint();))
+                Some(code!(input.span() => (&&&&&&&#kept.feeds(#parameter)).hint();))
             });
         hints
             .into_iter()
@@ -128,9 +128,9 @@ impl Lower {
         let at = name.span();
         // A written `&` rules out the level that passes by value.
         let levels = if matches!(bare(written), Expr::Reference(_)) {
-            code!(at => &&&&)
+            code!(at => &&&&&&)
         } else {
-            code!(at => &&&&&)
+            code!(at => &&&&&&&)
         };
         self.inference.hints.push(Hint {
             strength,

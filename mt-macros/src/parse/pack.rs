@@ -1,8 +1,9 @@
 //! The header of a pack.
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
 use syn::parse::{ParseStream, Parser};
-use syn::{Attribute, Error, Generics, Result, Token};
+use syn::{Attribute, Error, Generics, Result, Token, Type};
 
 use super::{braces, items, separated, stream};
 use crate::syntax::{Pack, Parameter};
@@ -17,6 +18,35 @@ pub fn packs(tokens: TokenStream, errors: &mut Vec<Error>) -> Vec<Pack> {
         }
     }
     packs
+}
+
+/// Reads `impl Fn(…)` and `&dyn Fn(…)` as `fn(…)`. Any other `impl Trait` becomes a type
+/// parameter, which is returned.
+fn spell_out(parameter: &mut Parameter, generics: &mut Generics) -> Option<Ident> {
+    let inner = match &mut parameter.ty {
+        Type::Reference(loan) => &mut *loan.elem,
+        other => other,
+    };
+    let tokens = Vec::from_iter(inner.to_token_stream());
+    if let [kind, name, signature @ ..] = &tokens[..]
+        && ["impl", "dyn"].contains(&kind.to_string().as_str())
+        && name.to_string() == "Fn"
+        && let Ok(function) = syn::parse2(quote!(fn #(#signature)*))
+    {
+        parameter.ty = function;
+        return None;
+    }
+    let Type::ImplTrait(syn::TypeImplTrait { bounds, .. }) = inner else {
+        return None;
+    };
+    let name = format_ident!(
+        "Impl{}",
+        generics.params.len(),
+        span = parameter.name.span()
+    );
+    generics.params.push(syn::parse_quote!(#name: #bounds));
+    *inner = syn::parse_quote!(#name);
+    Some(name)
 }
 
 fn pack(tokens: &[TokenTree], errors: &mut Vec<Error>) -> Result<Pack> {
@@ -49,14 +79,19 @@ fn pack(tokens: &[TokenTree], errors: &mut Vec<Error>) -> Result<Pack> {
         }
         let list;
         syn::parenthesized!(list in input);
-        let parameters = separated(list.parse()?, |input| {
+        let mut parameters = separated(list.parse()?, |input| {
             Ok(Parameter {
                 name: input.parse()?,
                 ty: (input.parse::<Token![:]>()?, input.parse()?).1,
             })
         })?;
         generics.where_clause = input.parse()?;
+        let mut anonymous = Vec::new();
+        for parameter in &mut parameters {
+            anonymous.extend(spell_out(parameter, &mut generics));
+        }
         Ok(Pack {
+            anonymous,
             attributes,
             visibility,
             name,

@@ -178,6 +178,15 @@ pub fn find(statement: &Statement, inputs: &[Ident]) -> Roles {
     roles
 }
 
+/// The function of each call, and whether its result is compared with what went in.
+pub fn round_trips(statement: &Statement, inputs: &[Ident]) -> Vec<(String, bool)> {
+    let finder = Finder::new(statement, inputs);
+    let mut calls = Vec::new();
+    each(statement, |expression| calls.extend(as_call(expression)));
+    let with_role = |call: &Call| (call.function.clone(), finder.is_round_trip(call));
+    calls.iter().map(with_role).collect()
+}
+
 /// Notes how `run` differs from `source`. False if a difference cannot be watched, or need not
 /// be one.
 fn find_changes(finder: &Finder<'_>, run: &Call, source: &Call, role: &mut Role) -> bool {

@@ -40,7 +40,7 @@ mt_core::pack! {
         }
     }
 
-    /// For an encoder and its decoder. Unwrap a decoder that can fail in a closure.
+    /// For an encoder and its decoder. The decoder may return a `Result` or an `Option`.
     pub round_trip<T: PartialEq, E>(encode: fn(T) -> E, decode: fn(E) -> T) {
         for x: T {
             /// Applies if the encoding loses nothing.

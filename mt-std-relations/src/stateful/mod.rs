@@ -1,3 +1,6 @@
-//! Objects that steps change. Their inputs come from `states!`, so this domain has only packs.
+//! Objects that steps change, and iterators. The states themselves come from `states!`.
 
 pub(crate) mod packs;
+mod walk;
+
+pub use walk::{Walk, WalkBack};

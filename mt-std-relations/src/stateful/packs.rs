@@ -1,6 +1,11 @@
-//! Packs for any `States`. They compare with `behave_alike`, so a state needs no `PartialEq`.
+//! Packs for any `States`, which need no `PartialEq`, and for iterators.
 
 use mt_core::generate::{States, behave_alike, draw};
+
+use super::walk::{
+    Walk, WalkBack, by_both_ends, by_fold, by_next, by_next_back, by_nth, by_nth_back, by_rfold,
+    hints_are_true,
+};
 
 mt_core::pack! {
     /// For a step that should only read.
@@ -43,6 +48,30 @@ mt_core::pack! {
             let original = draw(states);
             let copied = copy(&original);
             behave_alike(copied, original, states)
+        }
+    }
+
+    /// For a function that gives an iterator, which may borrow from its argument.
+    pub iterator<C>(iterate: fn(&C) -> impl Walk) {
+        for collection: C, stepped: usize in 0..4usize, leapt: usize in 0..70usize {
+            /// Applies to every iterator that ends.
+            size_hint_is_true: hints_are_true(iterate(collection));
+            /// Applies to every iterator that ends.
+            nth_agrees_with_next: by_next(iterate(collection), stepped + leapt) == by_nth(iterate(collection), stepped, leapt);
+            /// Applies to every iterator that ends.
+            fold_agrees_with_next: by_next(iterate(collection), stepped) == by_fold(iterate(collection), stepped);
+        }
+    }
+
+    /// For a function that gives a double-ended iterator. Use `iterator` on it as well.
+    pub double_ended<C>(iterate: fn(&C) -> impl WalkBack) {
+        for collection: C, from_back: Vec<bool>, stepped: usize in 0..4usize, leapt: usize in 0..70usize {
+            /// Applies to every such iterator: its two ends meet, and give each item once.
+            ends_meet: by_next(iterate(collection), 0) == by_both_ends(iterate(collection), from_back);
+            /// Applies to every such iterator.
+            nth_back_agrees_with_next_back: by_next_back(iterate(collection), leapt) == by_nth_back(iterate(collection), leapt);
+            /// Applies to every such iterator.
+            rfold_agrees_with_next_back: by_next_back(iterate(collection), stepped) == by_rfold(iterate(collection), stepped);
         }
     }
 }

@@ -68,12 +68,15 @@ pub fn states<T>(
     }))
 }
 
+/// Edge values alone would fill a history of this many steps with the same few keys.
+const LONG: usize = 24;
+
 /// Mostly a few steps, and now and then hundreds.
 fn random_length(rng: &mut Rng) -> usize {
     match rng.below(32) {
         0..6 => rng.below(4),
-        6..22 => 1 + rng.below(rng.size.min(16)),
-        30.. if rng.size == FULL_SIZE => FULL_SIZE + rng.below(300),
+        6..20 => 1 + rng.below(rng.size.min(16)),
+        28.. if rng.size == FULL_SIZE => FULL_SIZE + rng.below(300),
         _ => rng.below(rng.size.min(64) + 1),
     }
 }
@@ -91,7 +94,7 @@ fn random_menu(rng: &mut Rng, count: usize) -> Vec<usize> {
         };
         menu.resize(menu.len() + weight, step);
     }
-    if menu.is_empty() {
+    if menu.is_empty() && count > 0 {
         menu.push(rng.below(count));
     }
     menu
@@ -103,6 +106,13 @@ fn walk(case: &Case, count: usize, take: &mut dyn FnMut(usize) -> bool) {
     chooser.list(0, usize::MAX, |given| {
         let len = chooser.random(random_length);
         let menu = chooser.random(|rng| random_menu(rng, count));
+        if menu.is_empty() {
+            return;
+        }
+        let did_spread = chooser.random(|rng| {
+            let spreads = len >= LONG && rng.one_in(2);
+            std::mem::replace(&mut rng.spreads, spreads)
+        });
         for _ in 0..given.unwrap_or(len) {
             let stream = Stream {
                 state: chooser.next_state(),
@@ -110,9 +120,10 @@ fn walk(case: &Case, count: usize, take: &mut dyn FnMut(usize) -> bool) {
             };
             let step = || take(chooser.variant(count, &|rng| rng.pick(&menu)));
             if !chooser.branch(stream, None, || chooser.group(0, step)) {
-                return;
+                break;
             }
         }
+        chooser.random(|rng| rng.spreads = did_spread);
     });
 }
 

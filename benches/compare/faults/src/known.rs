@@ -140,3 +140,15 @@ pub fn jaro_winkler(a: String, b: String) -> bool {
 pub fn big_to_float(x: u128) -> bool {
     num_bigint::BigUint::from(x).to_f64() == Some(x as f64)
 }
+
+pub fn graphemes(s: String) -> bool {
+    let all = || unicode_segmentation_1_1::UnicodeSegmentation::graphemes(s.as_str(), true);
+    let mut from_the_back = Vec::from_iter(all().rev());
+    from_the_back.reverse();
+    all().eq(from_the_back)
+}
+
+pub fn yaml_string(s: String) -> bool {
+    serde_yaml::from_str::<serde_yaml::Value>(&serde_yaml::to_string(&s).unwrap())
+        .is_ok_and(|read| read.is_string())
+}

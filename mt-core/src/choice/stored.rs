@@ -1,0 +1,75 @@
+//! Choices as pins and corpora store them. Every released form must stay readable.
+
+use serde_json::{Value, json};
+
+use super::{Choice, Feed, Float, Opaque, Patch, REDRAW, Role};
+use crate::codec::Form;
+
+fn read_patches(list: &Value) -> Option<Vec<Patch>> {
+    let patch = |pair: &Value| {
+        Some(Patch {
+            position: usize::from_json(&pair[0])?,
+            words: pair[1].as_u64()?,
+        })
+    };
+    list.as_array().into_iter().flatten().map(patch).collect()
+}
+
+pub(crate) fn read_choice(value: &Value) -> Option<Choice> {
+    let int = |value| Choice::int(value, i128::MIN, i128::MAX, Role::Number);
+    Some(match value {
+        Value::Array(items) => Choice::group(items.iter().map(read_choice).collect::<Option<_>>()?),
+        Value::Number(number) if number.is_f64() => Choice::Float(Float {
+            value: number.as_f64()?,
+            low: f64::MIN,
+            high: f64::MAX,
+            single: false,
+        }),
+        Value::Number(number) => int(number.as_i128()?),
+        Value::Null => REDRAW.clone(),
+        Value::String(digits) => int(digits.parse().ok()?),
+        _ => Choice::Opaque(Opaque {
+            feed: match value["seed"].as_str() {
+                Some(seed) => Feed::from_seed(u64::from_str_radix(seed, 16).ok()?),
+                None => Feed::from_json(&value["feed"])?,
+            },
+            steps: value["steps"]
+                .as_str()?
+                .chars()
+                .map(|step| step == 's')
+                .collect(),
+            patches: read_patches(&value["patches"])?,
+            ..Opaque::default()
+        }),
+    })
+}
+
+pub(crate) fn write_choice(choice: &Choice) -> Value {
+    match choice {
+        Choice::Int(int) => {
+            i64::try_from(int.value).map_or_else(|_| int.value.to_string().into(), Value::from)
+        }
+        Choice::Float(float) => float.value.into(),
+        Choice::Opaque(Opaque {
+            feed,
+            steps,
+            patches,
+            ..
+        }) => {
+            let steps = String::from_iter(
+                steps
+                    .iter()
+                    .map(|&simplify| if simplify { 's' } else { 'c' }),
+            );
+            let mut entry = json!({ "feed": feed.to_json(), "steps": steps });
+            if !patches.is_empty() {
+                entry["patches"] = patches
+                    .iter()
+                    .map(|patch| json!([patch.position, patch.words]))
+                    .collect();
+            }
+            entry
+        }
+        _ => choice.items().iter().map(write_choice).collect(),
+    }
+}

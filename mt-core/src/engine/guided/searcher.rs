@@ -1,0 +1,283 @@
+//! The loop of one searcher: fresh and mutated cases, of which those that reach new code are kept.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use mt_coverage::Comparison;
+use mt_options::{Check, Options};
+
+use super::corpus::{Corpus, Features};
+use super::journal::{self, DONE, Journal, TROUBLE};
+use super::signature;
+use crate::case::{Meter, Policy};
+use crate::choice::{Choice, Record, Rng};
+use crate::codec::{self, Form, struct_forms};
+use crate::engine::Relation;
+use crate::engine::worker::Worker;
+use crate::model::fuzzing::{Job, LITERALS, Progress};
+use crate::model::{Detail, Ending, Plan, Trial};
+use crate::mutate::{Material, Operands, mutate, size, substituted};
+
+/// The variable that holds the path of a [`Briefing`].
+pub(super) const BRIEFING: &str = "__METAMORPHIC_SEARCH";
+
+const MOST_TOKENS: usize = 512;
+/// How much work, in choices visited, the comparisons of one case may cause.
+const SUBSTITUTION_BUDGET: usize = 20_000;
+const EXCHANGE_EVERY: Duration = Duration::from_secs(2);
+
+pub(super) struct Briefing {
+    pub journal: String,
+    pub seed: u64,
+    pub seconds: f64,
+    /// The signatures of the failures to pass over.
+    pub known: Vec<String>,
+    /// A violation is news only if it runs an edge that none of these does.
+    pub violations: Vec<String>,
+}
+
+struct_forms! {
+    Briefing { journal, seed, seconds, known, violations }
+}
+
+enum Stop {
+    /// The journal has the case.
+    Failure,
+    OutOfTime,
+    Trouble(String),
+}
+
+struct Searcher {
+    briefing: Briefing,
+    deadline: Instant,
+    worker: Worker,
+    journal: Journal,
+    progress: Progress,
+    rng: Rng,
+    corpus: Corpus,
+    features: Features,
+    violating_edges: Features,
+    hits: Vec<(usize, u8)>,
+    literals: Vec<Vec<u8>>,
+    operands: Vec<Vec<u8>>,
+    /// New cases whose comparisons have not been tried yet.
+    untraced: Vec<Choice>,
+}
+
+fn read<T: Form>(path: impl AsRef<Path>) -> Option<T> {
+    T::from_json(&codec::parse(&std::fs::read_to_string(path).ok()?).ok()?)
+}
+
+/// In a searcher's process, searches and exits. Otherwise does nothing.
+pub(crate) fn serve_if_searcher(relation: &Relation, job: &Job) {
+    let briefing = std::env::var_os(BRIEFING).and_then(read::<Briefing>);
+    let (Some(briefing), Some(body)) = (briefing, relation.body) else {
+        return;
+    };
+    let description = relation.description;
+    let Ok(journal) = Journal::create(&briefing.journal, description.path()) else {
+        std::process::exit(1);
+    };
+    let options = Options::from_pairs(relation.options().iter().copied()).unwrap_or_default();
+    let policy = Policy {
+        reruns_errors: !options.allows(Check::Errors),
+        ..Policy::default()
+    };
+    let literals: Vec<String> = read(Path::new(&job.scratch).join(LITERALS)).unwrap_or_default();
+    let mut searcher = Searcher {
+        deadline: Instant::now() + Duration::from_secs_f64(briefing.seconds),
+        worker: Worker::new(description, body, policy, Meter::default(), None),
+        journal,
+        progress: Progress::default(),
+        rng: Rng::from_state(briefing.seed),
+        corpus: Corpus::new(&job.corpus, &description),
+        features: Features::new(mt_coverage::edges()),
+        violating_edges: Features::new(mt_coverage::edges()),
+        hits: Vec::new(),
+        literals: literals.into_iter().map(String::into_bytes).collect(),
+        operands: Vec::new(),
+        untraced: Vec::new(),
+        briefing,
+    };
+    let Err(stop) = searcher.search();
+    match stop {
+        Stop::Failure => {}
+        Stop::OutOfTime => searcher.journal.close(searcher.progress, DONE),
+        Stop::Trouble(cause) => searcher.journal.close(
+            searcher.progress,
+            &format!("{TROUBLE}{}", cause.replace('\n', " ")),
+        ),
+    }
+    std::process::exit(0);
+}
+
+fn both_ways(comparison: Comparison) -> [Operands; 2] {
+    match comparison {
+        Comparison::Numbers { left, right, bytes } => {
+            [(right, left), (left, right)].map(|(found, wanted)| Operands::Numbers {
+                found,
+                wanted,
+                bytes,
+            })
+        }
+        Comparison::Bytes(left, right) => [(right.clone(), left.clone()), (left, right)]
+            .map(|(found, wanted)| Operands::Bytes { found, wanted }),
+    }
+}
+
+impl Searcher {
+    fn search(&mut self) -> Result<std::convert::Infallible, Stop> {
+        if mt_coverage::edges() == 0 {
+            return Err(Stop::Trouble(
+                "the test binary has no coverage counters; unset RUSTC_WORKSPACE_WRAPPER".into(),
+            ));
+        }
+        for plan in self
+            .briefing
+            .violations
+            .clone()
+            .iter()
+            .filter_map(|line| journal::plan_of(line))
+        {
+            self.execute(&plan, Detail::Ending);
+            self.is_new_violation();
+        }
+        let mut index = 0;
+        loop {
+            for record in self.corpus.unseen_files() {
+                let record = record.map_err(Stop::Trouble)?;
+                self.try_case(&Plan::Extend { record, seed: 0 }, false)?;
+            }
+            let started = Instant::now();
+            while started.elapsed() < EXCHANGE_EVERY {
+                if let Some(case) = self.untraced.pop() {
+                    self.try_operands(&case)?;
+                }
+                // Our generators know much that no mutation does, and a fresh case is cheap.
+                for _ in 0..64 {
+                    index += 1;
+                    self.try_case(
+                        &Plan::Fresh {
+                            seed: self.briefing.seed,
+                            index,
+                            attempt: 0,
+                        },
+                        true,
+                    )?;
+                }
+                for _ in 0..if self.corpus.len() == 0 { 0 } else { 128 } {
+                    self.try_mutant()?;
+                }
+            }
+        }
+    }
+
+    fn execute(&mut self, plan: &Plan, detail: Detail) -> Trial {
+        self.journal.case(self.progress, plan);
+        let trial = self.worker.run(plan, detail);
+        mt_coverage::take_hits(&mut self.hits);
+        trial
+    }
+
+    fn is_new_violation(&mut self) -> bool {
+        self.hits.iter_mut().for_each(|(_, count)| *count = 1);
+        self.violating_edges.add(&self.hits)
+    }
+
+    fn try_case(&mut self, plan: &Plan, is_to_be_stored: bool) -> Result<(), Stop> {
+        if Instant::now() >= self.deadline {
+            return Err(Stop::OutOfTime);
+        }
+        let mut trial = self.execute(plan, Detail::Ending);
+        self.progress.cases += 1;
+        self.progress.held += u64::from(trial.ending == Ending::Held);
+        if trial.ending.is_failure() {
+            let signature = signature(&trial.ending);
+            let is_news = !self.briefing.known.contains(&signature)
+                && (!signature.is_empty() || self.is_new_violation());
+            return if is_news { Err(Stop::Failure) } else { Ok(()) };
+        }
+        if !self.features.add(&self.hits) {
+            return Ok(());
+        }
+        if trial.record().is_none() {
+            trial = self.execute(plan, Detail::Record);
+        }
+        let Some(record) = trial.notes.and_then(|notes| notes.record) else {
+            return Ok(());
+        };
+        if is_to_be_stored {
+            self.corpus.store(&record).map_err(Stop::Trouble)?;
+        }
+        let case = Choice::group(vec![record.inputs, record.draws]);
+        if is_to_be_stored && self.untraced.len() < 64 {
+            self.untraced.push(case.clone());
+        }
+        self.corpus.keep(case, &mut self.rng);
+        self.progress.edges = self.features.edges;
+        self.progress.corpus = self.corpus.len() as u64;
+        Ok(())
+    }
+
+    fn plan_for(&mut self, case: Choice) -> Plan {
+        let mut parts = case.into_items().into_iter();
+        let record = parts
+            .next()
+            .zip(parts.next())
+            .map(|(inputs, draws)| Record { inputs, draws });
+        Plan::Extend {
+            record: record.unwrap_or_default(),
+            seed: self.rng.bits(),
+        }
+    }
+
+    fn try_mutant(&mut self) -> Result<(), Stop> {
+        let mut case = self.corpus.pick(&mut self.rng).clone();
+        if self.rng.one_in(1_024) {
+            return self.try_operands(&case);
+        }
+        let material = Material {
+            donor: self.corpus.pick(&mut self.rng),
+            tokens: [&self.literals, &self.operands],
+        };
+        mutate(&mut case, &material, &mut self.rng);
+        let plan = self.plan_for(case);
+        self.try_case(&plan, true)
+    }
+
+    /// Runs the case with its comparisons traced, and tries each with the other operand.
+    fn try_operands(&mut self, case: &Choice) -> Result<(), Stop> {
+        let plan = self.plan_for(case.clone());
+        self.journal.case(self.progress, &plan);
+        let mut comparisons = mt_coverage::trace(|| drop(self.worker.run(&plan, Detail::Ending)));
+        mt_coverage::take_hits(&mut self.hits);
+        for _ in 0..comparisons
+            .len()
+            .min(SUBSTITUTION_BUDGET / size(case))
+            .min(256)
+        {
+            let comparison = comparisons.swap_remove(self.rng.below(comparisons.len()));
+            for operands in both_ways(comparison) {
+                let copies = substituted(case, &operands, 3, &mut self.rng);
+                if let (Operands::Bytes { wanted, .. }, false) = (operands, copies.is_empty()) {
+                    self.remember(wanted);
+                }
+                for copy in copies {
+                    let plan = self.plan_for(copy);
+                    self.try_case(&plan, true)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn remember(&mut self, operand: Vec<u8>) {
+        if self.operands.contains(&operand) {
+            return;
+        }
+        if self.operands.len() == MOST_TOKENS {
+            self.operands.swap_remove(self.rng.below(MOST_TOKENS));
+        }
+        self.operands.push(operand);
+    }
+}

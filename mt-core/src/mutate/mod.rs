@@ -1,0 +1,249 @@
+//! Makes a new case from the choices of an earlier one. Any tree is some valid case.
+
+mod operands;
+mod text;
+
+pub(crate) use operands::{Operands, substituted};
+
+use crate::choice::{Choice, Float, Int, REDRAW, Rng, Role};
+
+/// No list is grown beyond this many elements.
+const LONGEST: usize = 4_200;
+
+/// What a mutation may put in, besides random values.
+pub(crate) struct Material<'a> {
+    /// Another case of the corpus.
+    pub donor: &'a Choice,
+    /// Literals of the code, and operands that it compared.
+    pub tokens: [&'a [Vec<u8>]; 2],
+}
+
+pub(crate) fn size(choice: &Choice) -> usize {
+    1 + choice.items().iter().map(size).sum::<usize>()
+}
+
+/// A path that ends at a list about as often as inside it, so that long lists hide nothing else.
+fn random_path(root: &Choice, rng: &mut Rng) -> Vec<usize> {
+    let mut path = Vec::new();
+    let mut node = root;
+    loop {
+        let items = node.items();
+        let odds = match node {
+            Choice::List { .. } => 2,
+            _ if path.len() < 3 || items.len() == 1 => usize::MAX,
+            _ => 6,
+        };
+        if items.is_empty() || rng.one_in(odds) {
+            return path;
+        }
+        let is_hollow =
+            |item: &Choice| matches!(item, Choice::Group { items, .. } if items.is_empty());
+        let tries = [(); 3].map(|()| rng.below(items.len()));
+        let position = tries
+            .into_iter()
+            .find(|&position| !is_hollow(&items[position]))
+            .unwrap_or(tries[0]);
+        path.push(position);
+        node = &items[position];
+    }
+}
+
+fn is_same_kind(a: &Choice, b: &Choice) -> bool {
+    match (a, b) {
+        (Choice::Int(a), Choice::Int(b)) => a.role == b.role,
+        (Choice::Group { label: a, .. }, Choice::Group { label: b, .. }) => a == b,
+        _ => std::mem::discriminant(a) == std::mem::discriminant(b),
+    }
+}
+
+/// Some choice of `root` that could stand for `like`.
+fn relative<'a>(root: &'a Choice, like: &Choice, rng: &mut Rng) -> Option<&'a Choice> {
+    (0..6)
+        .map(|_| root.at(&random_path(root, rng)))
+        .find(|other| is_same_kind(other, like))
+}
+
+/// Applies one to eight edits.
+pub(crate) fn mutate(case: &mut Choice, material: &Material<'_>, rng: &mut Rng) {
+    for _ in 0..rng.pick(&[1, 1, 1, 2, 2, 3, 4, 8]) {
+        let path = random_path(case, rng);
+        let target = case.at(&path);
+        let source = match rng.below(4) {
+            0 => Some(material.donor.at(&path)).filter(|other| is_same_kind(other, target)),
+            1 => relative(material.donor, target, rng),
+            _ => None,
+        };
+        let other = source.or_else(|| relative(case, target, rng)).cloned();
+        if path.len() > 1 {
+            case.edit(&path, |target| edit(target, other, material, rng));
+        }
+    }
+}
+
+fn edit(target: &mut Choice, other: Option<Choice>, material: &Material<'_>, rng: &mut Rng) {
+    match (target, other) {
+        (target, Some(other))
+            if rng.one_in(if matches!(other, Choice::Group { .. }) {
+                2
+            } else {
+                8
+            }) =>
+        {
+            *target = other
+        }
+        (Choice::Int(int), other) if int.role == Role::Letter || !rng.one_in(4) => {
+            let near = other.map(|other| other.as_int(i128::MIN, i128::MAX));
+            int.value = new_int(int, near, rng).clamp(int.low, int.high);
+        }
+        (Choice::Float(float), other) if !rng.one_in(4) => {
+            let near = other.map(|other| other.as_float(f64::MIN, f64::MAX));
+            float.value = new_float(float, near.unwrap_or(1.0), rng);
+        }
+        (Choice::List { items, .. }, other) if !rng.one_in(16) => {
+            edit_list(
+                items,
+                other.as_ref().map_or(&[], Choice::items),
+                material,
+                rng,
+            );
+            items.truncate(LONGEST);
+        }
+        (target, _) => *target = REDRAW.clone(),
+    }
+}
+
+fn new_int(int: &Int, near: Option<i128>, rng: &mut Rng) -> i128 {
+    if int.role == Role::Letter {
+        return text::new_letter(int.value, rng);
+    }
+    let span = int.high.abs_diff(int.low);
+    let bit = 1i128 << rng.below((128 - span.leading_zeros()).max(1) as usize);
+    let step = rng.pick(&[-1, 1, -1, 1, -2, 2, -8, 8]);
+    match rng.below(10) {
+        0 | 1 => int.value.saturating_add(step),
+        2 => int.value ^ bit,
+        3 => int.value.saturating_add(bit * step.signum()),
+        4 => rng.pick(&[0, 1, int.low, int.high, bit, bit.wrapping_sub(1)]),
+        5 => rng.pick(&[
+            int.value / 2,
+            int.value.wrapping_mul(2),
+            int.value.wrapping_neg(),
+            int.value & bit.wrapping_neg(),
+        ]),
+        6 | 7 => near.unwrap_or(0).saturating_add(rng.pick(&[0, 0, 1, -1])),
+        _ => int
+            .low
+            .wrapping_add((u128::from(rng.bits()) % span.saturating_add(1)) as i128),
+    }
+}
+
+fn new_float(float: &Float, near: f64, rng: &mut Rng) -> f64 {
+    let value = float.value;
+    let lowest_bit = if float.single { 29 } else { 0 };
+    let changed = match rng.below(8) {
+        0 => f64::from_bits(value.to_bits() ^ 1 << (lowest_bit + rng.below(64 - lowest_bit))),
+        1 => f64::from_bits(
+            value
+                .to_bits()
+                .wrapping_add_signed(rng.pick(&[1, -1]) << lowest_bit),
+        ),
+        2 => value * 2f64.powi(rng.below(129) as i32 - 64),
+        3 => rng.pick(&[-value, value.round(), value.round() + 0.5, 0.0, 1.0 / value]),
+        4 => value + rng.pick(&[1.0, -1.0, 0.5, near, -near]),
+        5 => near * rng.pick(&[1.0, -1.0, 0.5, 2.0, 1.5, 3.0]),
+        6 => near * rng.below(1 << 12) as f64 / 2.0,
+        _ => value * (0.5 + rng.unit()),
+    };
+    if changed.is_finite() { changed } else { value }
+}
+
+fn random_range(len: usize, rng: &mut Rng) -> std::ops::Range<usize> {
+    let start = rng.below(len + 1);
+    let reach = rng.pick(&[1, 4, len]).min(len - start);
+    start..start + (1 + rng.below(reach)).min(reach)
+}
+
+fn edit_list(items: &mut Vec<Choice>, other: &[Choice], material: &Material<'_>, rng: &mut Rng) {
+    let range = random_range(items.len(), rng);
+    let anywhere = rng.below(items.len() + 1);
+    let at = rng.pick(&[0, items.len(), anywhere, anywhere]);
+    let tokens = rng.pick(&material.tokens);
+    let alphabet = text::alphabet_of(items).filter(|_| !tokens.is_empty());
+    match (rng.below(12), alphabet) {
+        (0..3, Some(alphabet)) => {
+            let place = rng.pick(&[
+                (at, at),
+                (at, at),
+                (range.start, range.end),
+                (0, items.len()),
+            ]);
+            items.splice(
+                place.0..place.1,
+                alphabet.encode(&tokens[rng.below(tokens.len())], rng),
+            );
+        }
+        (3 | 4, _) => drop(items.drain(range)),
+        (5, _) => {
+            let run = items[range].to_vec();
+            // Now and then far enough to cross the thresholds of buffers and counters.
+            let most = if rng.one_in(32) { LONGEST } else { 4 };
+            let weight = run.iter().map(size).sum::<usize>().max(1);
+            let times = (1 + rng.below(most)).min(LONGEST.div_ceil(weight));
+            items.splice(at..at, std::iter::repeat_n(run, times).flatten());
+        }
+        (6 | 7, _) => drop(items.splice(at..at, other[random_range(other.len(), rng)].to_vec())),
+        (8, _) if !range.is_empty() => items[range.start..].rotate_left(range.len()),
+        (9, _) => drop(items.splice(at.., other[rng.below(other.len() + 1)..].to_vec())),
+        _ => {
+            for _ in 0..rng.pick(&[1, 1, 2, 4]) {
+                items.insert(at, new_element(items, rng));
+            }
+        }
+    }
+}
+
+/// A list of numbers or letters is decoded whole, and has no generator to ask for one element.
+fn new_element(items: &[Choice], rng: &mut Rng) -> Choice {
+    match items.get(rng.below(items.len())) {
+        Some(Choice::Int(int)) => Choice::Int(Int {
+            value: new_int(int, None, rng),
+            ..*int
+        }),
+        Some(Choice::Float(float)) => Choice::Float(Float {
+            value: new_float(float, 1.0, rng),
+            ..*float
+        }),
+        _ => REDRAW.clone(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn edits_keep_the_two_parts_and_lists_stay_bounded() {
+        let number = |value| Choice::int(value, i128::MIN, i128::MAX, Role::Number);
+        let list = Choice::List {
+            items: vec![number(i128::MAX), number(i128::MIN)],
+            min: 0,
+        };
+        let start = Choice::group(vec![
+            Choice::group(vec![list, number(0)]),
+            Choice::group(vec![]),
+        ]);
+        let material = Material {
+            donor: &start,
+            tokens: [&[], &[b"word".to_vec()]],
+        };
+        let mut rng = Rng::from_state(1);
+        let mut changed = 0;
+        for _ in 0..5_000 {
+            let mut case = start.clone();
+            mutate(&mut case, &material, &mut rng);
+            assert!(case.items().len() == 2 && case.item(0).item(0).items().len() <= LONGEST);
+            changed += usize::from(case != start);
+        }
+        assert!(changed > 4_000, "{changed}");
+    }
+}

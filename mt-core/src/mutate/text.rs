@@ -1,0 +1,53 @@
+//! Lists of choices that stand for text or for bytes.
+
+use crate::choice::{Choice, Rng, Role, letter_at, rank_of};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Alphabet {
+    Letters,
+    Bytes,
+    /// An empty list may be either.
+    Unknown,
+}
+
+pub(super) fn alphabet_of(items: &[Choice]) -> Option<Alphabet> {
+    match items.first() {
+        None => Some(Alphabet::Unknown),
+        Some(Choice::Int(int)) if int.role == Role::Letter => Some(Alphabet::Letters),
+        Some(Choice::Int(int)) if int.role == Role::Number && int.high == 255 => {
+            Some(Alphabet::Bytes)
+        }
+        _ => None,
+    }
+}
+
+impl Alphabet {
+    pub(super) fn decode(self, items: &[Choice]) -> Vec<u8> {
+        let values = items.iter().map(|item| item.as_int(0, char::MAX as i128));
+        match self {
+            Self::Letters => String::from_iter(values.map(letter_at)).into_bytes(),
+            _ => values.map(|value| value as u8).collect(),
+        }
+    }
+
+    pub(super) fn encode(self, bytes: &[u8], rng: &mut Rng) -> Vec<Choice> {
+        if self == Self::Bytes || (self == Self::Unknown && rng.one_in(2)) {
+            return bytes
+                .iter()
+                .map(|&byte| Choice::int(byte.into(), 0, 255, Role::Number))
+                .collect();
+        }
+        let letter = |letter| Choice::int(rank_of(letter), 0, char::MAX as i128, Role::Letter);
+        String::from_utf8_lossy(bytes).chars().map(letter).collect()
+    }
+}
+
+/// The rank of a letter to put in the place of the one with this rank.
+pub(super) fn new_letter(rank: i128, rng: &mut Rng) -> i128 {
+    match rng.below(8) {
+        0..5 => rng.below(98) as i128,
+        5 => rank + rng.pick(&[-1, 1]),
+        6 => rng.below(0x300) as i128,
+        _ => rng.below(0x2_0000) as i128,
+    }
+}
