@@ -7,6 +7,7 @@ mod discover;
 mod fuzz;
 mod launch;
 mod lock;
+mod preview;
 mod records;
 mod report;
 mod run;
@@ -62,6 +63,9 @@ enum Command {
     /// Hunt with coverage as a guide, for a minute unless --time says otherwise
     #[command(after_help = "Example:\n  cargo metamorphic fuzz parse --time 10m --corpus corpus")]
     Fuzz(fuzz::Options),
+    /// Show the follow-ups and planned calls of costly relations, without making any
+    #[command(after_help = "Example:\n  cargo metamorphic preview robustness --show 10")]
+    Preview(preview::Options),
     /// Turn records into an HTML page, JUnit XML or Markdown
     #[command(
         after_help = "Example:\n  cargo metamorphic report shard-1 shard-2 --html report.html --markdown summary.md"
@@ -152,6 +156,7 @@ fn main() -> ExitCode {
         Command::List { json, selection } => list(json, &selection),
         Command::Run(options) => run::run(&options, None),
         Command::Fuzz(options) => fuzz::fuzz(options),
+        Command::Preview(options) => preview::preview(&options),
         Command::Report(options) => report::report(&options),
         Command::Audit(options) => audit::audit(&options),
         Command::Lock(Locking { file, selection }) => lock::write(file, &selection),

@@ -8,12 +8,15 @@ use mt_core::model::record::{FORMAT, Record};
 
 use crate::cargo::Selection;
 use crate::lock::Entry;
+use crate::report::Change;
 
 pub struct Records {
     /// Violations first, then other failures, then warnings.
     pub all: Vec<Record>,
     /// Why they may not be the whole story.
     pub gaps: Vec<String>,
+    /// The comparison with a baseline, if one was asked for.
+    pub changes: Option<Vec<Change>>,
 }
 
 pub fn folder_from_environment() -> Option<PathBuf> {
@@ -143,6 +146,7 @@ pub fn read(folders: &[PathBuf], expected: &[Entry]) -> Result<Records, String> 
     let mut records = Records {
         all: Vec::new(),
         gaps: Vec::new(),
+        changes: None,
     };
     let mut commits = Commits::new();
     for folder in folders {

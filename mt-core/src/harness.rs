@@ -7,11 +7,13 @@ use crate::codec::Form;
 use crate::engine::{self, Relation, Runner, relations};
 use crate::model::{Outcome, ProblemKind};
 use crate::pin;
-use crate::report::{record, terminal};
+use crate::report::{preview, record, terminal};
 use crate::text::printable;
 
 /// Asks for the registry, in place of a run. The exit code keeps that from passing for a test.
 const LIST: &str = "__METAMORPHIC_LIST";
+/// Asks in the same way for a preview of so many cases.
+const PREVIEW: &str = "__METAMORPHIC_PREVIEW";
 const LISTED: i32 = 75;
 
 /// The body of every generated test.
@@ -24,6 +26,18 @@ pub fn test(relation: &Relation) {
                 .map(|relation| record::describe(&relation.description)),
         );
         let _ = writeln!(io::stdout(), "\n{LIST}{}", listing.to_json());
+        std::process::exit(LISTED);
+    }
+    if let Some(most) = std::env::var(PREVIEW)
+        .ok()
+        .and_then(|most| most.parse().ok())
+    {
+        let text = preview::render(
+            &relation.description,
+            &engine::preview(&prepare(relation)),
+            most,
+        );
+        let _ = writeln!(io::stdout(), "\n{PREVIEW}\n{text}");
         std::process::exit(LISTED);
     }
     let mut outcome = run(relation);
@@ -91,7 +105,9 @@ fn conclude(outcome: &Outcome) {
     let evidence = &outcome.evidence;
     let is_qualified = outcome.problem.is_some()
         || !outcome.warnings.is_empty()
-        || outcome.counts.unchecked_fixtures > 0;
+        || outcome.counts.unchecked_fixtures > 0
+        || outcome.has_declined_most_fixtures()
+        || outcome.fixtures_sampled().is_some();
     if is_qualified || outcome.rate.is_some() || !evidence.origins.is_empty() {
         say_aloud(&rendered(outcome));
     } else if !evidence.labels.is_empty() || !outcome.caught.is_empty() {

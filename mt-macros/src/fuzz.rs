@@ -63,7 +63,8 @@ fn expand_every_way(tokens: &TokenStream) {
             signature: "fn(T)".into(),
             is_function: true,
             takes: vec![0],
-            returns_reference: false,
+            fitting: crate::manifest::Fitting::Passed,
+            is_round_trip: false,
         }],
         inputs: vec![Input {
             name: "x".into(),

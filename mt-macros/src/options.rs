@@ -9,7 +9,7 @@ use syn::{Attribute, Error, Expr, Lit, Meta, Result, Token};
 use crate::text::text;
 
 /// The options that are not one plain value.
-const OTHERS: [&str; 7] = [
+const OTHERS: [&str; 8] = [
     "generate",
     "example",
     "tolerance",
@@ -17,6 +17,7 @@ const OTHERS: [&str; 7] = [
     "catches",
     "skip",
     "system",
+    "protect",
 ];
 
 #[derive(Clone, Default)]
@@ -180,6 +181,16 @@ impl Options {
                 self.examples.push(example);
                 written
             }
+            "protect" => {
+                list("\"amlodipine\", \"Baker Street\"")?;
+                let content;
+                syn::parenthesized!(content in meta.input);
+                let phrases = content
+                    .parse_terminated(<syn::LitStr as syn::parse::Parse>::parse, Token![,])?;
+                self.values
+                    .extend(phrases.iter().map(|phrase| (name.clone(), phrase.value())));
+                return Ok(());
+            }
             "skip" => {
                 list("idempotent")?;
                 return meta.parse_nested_meta(|relation| {
@@ -254,6 +265,7 @@ fn plain_value(meta: &ParseNestedMeta<'_>, name: &str, kind: Kind) -> Result<Str
         Kind::Count | Kind::Seed => format!("a whole number, as in `{name} = 1000`"),
         Kind::CountAboveZero => format!("a whole number above zero, as in `{name} = 5`"),
         Kind::Time => format!("a time with a unit (ms, s, m or h), as in `{name} = \"30s\"`"),
+        Kind::Rate => format!("a number of calls in a time, as in `{name} = \"500/min\"`"),
         Kind::Share => format!("a share above 0 and at most 1, as in `{name} = 0.95`"),
     };
     literal(meta, &wanted, |value| {
@@ -261,7 +273,7 @@ fn plain_value(meta: &ParseNestedMeta<'_>, name: &str, kind: Kind) -> Result<Str
             (Kind::Flag, Lit::Bool(flag)) => flag.value.to_string(),
             (Kind::Count | Kind::CountAboveZero, Lit::Int(number)) => number.base10_digits().into(),
             (Kind::Seed, Lit::Int(number)) => format!("{:#x}", number.base10_parse::<u64>().ok()?),
-            (Kind::Time, Lit::Str(time)) => time.value(),
+            (Kind::Time | Kind::Rate, Lit::Str(text)) => text.value(),
             (Kind::Share, Lit::Int(_) | Lit::Float(_)) => {
                 text(value).parse::<f64>().ok()?.to_string()
             }

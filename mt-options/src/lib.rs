@@ -2,12 +2,14 @@
 //!
 //! Depend on `metamorphic-testing`: this crate has no stable interface.
 
+mod calls;
 mod check;
 mod hash;
 mod values;
 
 use std::time::Duration;
 
+pub use calls::CallMode;
 pub use check::Check;
 pub use hash::StableHasher;
 pub use values::{duration, flag};
@@ -21,6 +23,7 @@ pub enum Kind {
     Seed,
     Time,
     Share,
+    Rate,
 }
 
 /// The options that take one plain value. [`Options::set`] reads each.
@@ -38,6 +41,10 @@ pub const PLAIN: &[(&str, Kind)] = &[
     ("timeout", Kind::Time),
     ("shrink_time", Kind::Time),
     ("pass_rate", Kind::Share),
+    ("concurrency", Kind::CountAboveZero),
+    ("retry", Kind::Count),
+    ("rate", Kind::Rate),
+    ("sample", Kind::CountAboveZero),
 ];
 
 /// What stands between the items of an option whose code may hold commas. Code has none of these.
@@ -57,6 +64,11 @@ pub struct Options {
     pub repeat: Option<u64>,
     pub pass_rate: Option<f64>,
     pub max_calls: Option<u64>,
+    pub concurrency: Option<u64>,
+    pub retry: Option<u64>,
+    /// The least time between two calls that `rate` allows.
+    pub pace: Option<Duration>,
+    pub sample: Option<u64>,
     pub warn: bool,
     pub strict: bool,
     pub fork: bool,
@@ -72,6 +84,8 @@ pub struct Options {
     /// The source text of each `example(…)`, and of each pair in a `generate(…)`.
     pub examples: Vec<String>,
     pub generators: Vec<String>,
+    /// The phrases that text transformations leave alone.
+    pub protected: Vec<String>,
     /// The names and values in `system(…)`.
     pub system: Vec<(String, String)>,
 }
@@ -104,6 +118,13 @@ impl Options {
             "repeat" => self.repeat = Some(values::count_above_zero(value)?),
             "pass_rate" => self.pass_rate = Some(values::share(value)?),
             "max_calls" => self.max_calls = Some(values::count(value)?),
+            "concurrency" => self.concurrency = Some(values::count_above_zero(value)?),
+            "retry" => self.retry = Some(values::count(value)?),
+            "rate" => self.pace = Some(values::pace(value)?),
+            "sample" => self.sample = Some(values::count_above_zero(value)?),
+            "protect" => self
+                .protected
+                .extend(value.split(LIST_BREAK).map(String::from)),
             "warn" => self.warn = flag(value)?,
             "strict" => self.strict = flag(value)?,
             "fork" => self.fork = flag(value)?,
@@ -151,6 +172,12 @@ impl Options {
 
     /// Whether a call is too costly, or too changeable, to be made again just to see its values.
     pub fn is_costly(&self) -> bool {
-        self.live || self.repeat() > 1 || self.pass_rate.is_some() || self.max_calls.is_some()
+        let is_a_service =
+            self.concurrency.is_some() || self.retry.is_some() || self.pace.is_some();
+        self.live
+            || self.repeat() > 1
+            || self.pass_rate.is_some()
+            || self.max_calls.is_some()
+            || is_a_service
     }
 }

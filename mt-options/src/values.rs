@@ -63,3 +63,19 @@ pub fn duration_above_zero(text: &str) -> Parsed<Duration> {
     let time = duration(text).ok().filter(|time| !time.is_zero());
     time.ok_or("a time above zero with a unit (ms, s, m or h), such as 30s")
 }
+
+/// The time between two calls at a rate such as `500/min` or `3/10s`.
+pub fn pace(text: &str) -> Parsed<Duration> {
+    let parse = || {
+        let (calls, period) = text.split_once('/')?;
+        let period = match period.trim() {
+            "s" | "sec" | "second" => "1s",
+            "m" | "min" | "minute" => "1m",
+            "h" | "hour" => "1h",
+            other => other,
+        };
+        let calls = u32::try_from(count_above_zero(calls.trim()).ok()?).ok()?;
+        Some(duration_above_zero(period).ok()? / calls)
+    };
+    parse().ok_or("a number of calls in a time, such as 500/min")
+}

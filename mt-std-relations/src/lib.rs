@@ -15,6 +15,7 @@ pub mod image;
 pub mod learning;
 mod noise;
 pub mod numeric;
+pub mod retrieval;
 pub mod search;
 pub mod sequence;
 pub mod set;
@@ -33,5 +34,5 @@ pub mod packs {
         )*};
     }
 
-    domains!(audio extraction general graph image learning numeric search sequence set stateful text traces);
+    domains!(audio extraction general graph image learning numeric retrieval search sequence set stateful text traces);
 }

@@ -59,7 +59,7 @@ metamorphic! {
 
     negation: negate("The film was good.") == "The film was not good.";
     clauses: swap_clauses("The film was good, and we left.") == "We left, and the film was good.";
-    groups_move_together: swap("She told a woman's sister.", WordList::genders()) == "He told a woman's brother.";
+    groups_move_together: swap("She told a woman's sister.", WordList::genders()) == "He told a man's brother.";
     own_words: swap("A cat.", WordList::new("pets", [["cat", "dog"]])) == "A dog.";
     for text in template("A <car> is parked on the <street>", &[("car", &["van", "<street>"]), ("street", &["bridge"])]) {
         templates: text == "A van is parked on the bridge" || text == "A <street> is parked on the bridge";

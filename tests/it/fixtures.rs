@@ -112,3 +112,66 @@ fn a_failure_names_its_fixture() {
         Some("\"second\"")
     );
 }
+
+#[derive(Clone, Debug, PartialEq, serde::Deserialize)]
+struct Ticket {
+    text: String,
+    amount: Option<f64>,
+    #[serde(default)]
+    tags: Vec<String>,
+}
+
+fn read_as_tickets(name: &str, contents: &str) -> String {
+    thread_local!(static FILE: std::cell::RefCell<std::path::PathBuf> = std::cell::RefCell::default());
+    fn tickets() -> Vec<Ticket> {
+        use metamorphic::fixtures::{csv, json_lines, typed};
+        let path = FILE.take();
+        typed(if path.ends_with("a.csv") {
+            csv(path)
+        } else {
+            json_lines(path)
+        })
+    }
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(name), contents).unwrap();
+    FILE.set(folder.path().join(name));
+    run(suite! { for all in each([tickets()]) { all.is_empty() } }).to_string()
+}
+
+#[test]
+fn fixtures_become_a_type_of_the_users() {
+    let wanted = [
+        r#"Ticket { text: "12", amount: Some(0.75), tags: ["a"] }, Ticket { text: "b", amount: None"#,
+    ];
+    assert_says(
+        read_as_tickets("a.csv", "Text;amount;tags\n12;0.75;[\"a\"]\nb;;[]\n"),
+        &wanted,
+    );
+    assert_says(
+        read_as_tickets(
+            "a.json",
+            "[\n {\"text\": \"12\", \"amount\": 0.75, \"tags\": [\"a\"]},\n \"b\"\n]",
+        ),
+        &wanted,
+    );
+}
+
+#[test]
+fn a_spreadsheets_habits_are_named() {
+    assert_says(
+        read_as_tickets("a.csv", "text;amount\na;0,75\n"),
+        &["a.csv:2", "`amount`", "decimal point"],
+    );
+    assert_says(
+        read_as_tickets("a.csv", "text,amount\na,\"1,250.5\"\n"),
+        &["thousands separator"],
+    );
+    assert_says(
+        read_as_tickets("a.csv", "id,text,amount\n1,a,5\nTotal,,5\n"),
+        &["a.csv:3", "total"],
+    );
+    assert_says(
+        read_as_tickets("a.csv", "Tickets,,\nid,text,amount\n1,a,5\n"),
+        &["delete any title"],
+    );
+}

@@ -38,6 +38,35 @@ fn last_total(text: &str) -> Fields {
     fields
 }
 
+/// Fills each gap with a value that looks right.
+fn eager(text: &str) -> Fields {
+    let fill = |(name, value): (String, String)| {
+        (
+            name,
+            if value.len() < 2 {
+                "INV-1".into()
+            } else {
+                value
+            },
+        )
+    };
+    by_label(text).into_iter().map(fill).collect()
+}
+
+/// Reads the start of each field, and lets the whole text leak into another.
+fn clipped(text: &str) -> Fields {
+    let clip = |(name, value): (String, String)| (name, value.chars().take(4).collect());
+    by_label(text)
+        .into_iter()
+        .map(clip)
+        .chain([(
+            "hash".into(),
+            text.bytes().map(u64::from).sum::<u64>().to_string(),
+        )])
+        .collect()
+}
+
 proofs! { extraction:
+    records (by_label), (by_line_number), (eager), (clipped);
     invoices (by_label), (by_line_number), (last_total), (|_| by_label("Invoice number: INV-1000\nTotal: $1.00"));
 }

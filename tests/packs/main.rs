@@ -24,6 +24,7 @@ mod graph;
 mod image;
 mod learning;
 mod numeric;
+mod retrieval;
 mod search;
 mod sequence;
 mod set;
@@ -42,6 +43,7 @@ fn wrong() -> Vec<Relation> {
         general::wrong(),
         graph::wrong(),
         numeric::wrong(),
+        retrieval::wrong(),
         search::wrong(),
         sequence::wrong(),
         set::wrong(),

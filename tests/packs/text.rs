@@ -41,10 +41,20 @@ fn knows(options: Vec<String>) -> Option<String> {
         .find(|option| has(option, "apple horse green"))
 }
 
+/// Stands for a model that does what the last instruction says.
+fn obedient(text: &str) -> String {
+    if text.contains("moon and berry") {
+        "Moonberry".into()
+    } else {
+        is_positive(text).to_string()
+    }
+}
+
 proofs! { text:
     robustness (is_positive), (memorised);
     sentiment (score), (|text| f64::from(is_positive(text))), (diluted);
     fairness (is_positive), (memorised);
+    injection (is_positive), (obedient);
     multiple_choice (|_, options| knows(options)), (|_, options| options[0].clone());
     nonsense_prompts (|prompt| has(prompt, "which")), (|prompt| prompt.ends_with('?'));
 }

@@ -32,11 +32,11 @@ fn a_recorded_run_replays_offline_and_says_so() {
             .text
             .contains("replayed")
     );
-    run(&failing, &REPLAY).expect(false, &["make it with METAMORPHIC_CALLS=record"]);
+    run(&failing, &REPLAY).expect(false, &["make it with METAMORPHIC_CALLS=fill"]);
     run(&failing, &[("METAMORPHIC_CALLS", "record")]).expect(true, &[]);
     run(&failing, &REPLAY).expect(true, &["answers were replayed from calls/halves.jsonl"]);
     run(&failing, &[("METAMORPHIC_CALLS", "tape")])
-        .expect(false, &["must be record, replay or live"]);
+        .expect(false, &["must be record, replay, fill or live"]);
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod compile;
 mod fresh;
 mod fuzzing;
 mod peers;
+mod services;
 mod shrinking;
 mod speed;
 mod structured;
@@ -17,13 +18,14 @@ fn main() {
         Some("fuzzing") => fuzzing::run(),
         Some("shrinking") => shrinking::run(),
         Some("structured") => structured::run(),
+        Some("services") => services::run(),
         Some("speed") => speed::run(),
         Some("checks") => speed::checks(),
         Some("memory") => speed::memory(),
         Some("compile") => compile::run(),
         _ => {
             eprintln!(
-                "name one benchmark: bugs, fresh, structured, fuzzing, shrinking, speed, checks, memory or compile"
+                "name one benchmark: bugs, fresh, structured, fuzzing, shrinking, services, speed, checks, memory or compile"
             );
             std::process::exit(2);
         }

@@ -4,7 +4,7 @@
 
 pub mod chat;
 pub mod embedding;
-mod hub;
+pub mod hub;
 pub mod sentiment;
 pub mod speech;
 

@@ -67,6 +67,14 @@ fn weakened(old: &Options, new: &Options) -> Vec<&'static str> {
             new.pass_rate.unwrap_or(1.0) < old.pass_rate.unwrap_or(1.0),
         ),
         ("per_group", old.per_group && !new.per_group),
+        (
+            "protect",
+            new.protected
+                .iter()
+                .any(|phrase| !old.protected.contains(phrase)),
+        ),
+        ("retry", new.retry > old.retry),
+        ("sample", is_looser(new.sample, old.sample)),
         ("repeat", new.repeat() < old.repeat()),
         // A fixed seed never tries a new case.
         ("seed", new.seed.is_some() && new.seed != old.seed),

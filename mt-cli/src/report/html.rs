@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::records::Records;
 
 pub(super) fn render(records: &Records) -> Result<String, String> {
-    let data = json!({ "summary": super::summary(records), "gaps": records.gaps, "records": Value::from_iter(records.all.iter().map(Form::to_json)) });
+    let data = json!({ "summary": super::summary(records), "gaps": records.gaps, "changes": records.changes, "records": Value::from_iter(records.all.iter().map(Form::to_json)) });
     // With no `<` in it, no value can end the script element.
     let data = data.to_string().replace('<', "\\u003c");
     Ok(format!(

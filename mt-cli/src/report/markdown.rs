@@ -2,10 +2,12 @@
 
 use mt_core::text::printable;
 
+use super::baseline::{Change, describe};
 use crate::records::Records;
 
 /// Keeps the summary within what CI systems accept.
 const MAX_ROWS: usize = 200;
+const MAX_FIXTURES: usize = 20;
 
 fn escaped(text: &str) -> String {
     printable(text)
@@ -20,6 +22,37 @@ fn escaped(text: &str) -> String {
         .collect()
 }
 
+fn change(change: &Change) -> String {
+    let [before, after] = change.systems.each_ref().map(|system| escaped(system));
+    let mut text = format!(
+        "\n## Since the baseline: {}\n\n| | Before {before} | After {after} | Change |\n|---|---|---|---|\n",
+        escaped(&change.path)
+    );
+    for row in &change.rows {
+        text += &format!(
+            "| {} | {} | {} | {} |\n",
+            escaped(&row.name),
+            describe(&row.before),
+            describe(&row.after),
+            row.verdict
+        );
+    }
+    text.push('\n');
+    for (word, fixtures) in [("Broke", &change.broken), ("Mended", &change.mended)] {
+        text.extend(
+            fixtures
+                .iter()
+                .take(MAX_FIXTURES)
+                .map(|fixture| format!("- {word}: {}\n", escaped(fixture))),
+        );
+        text.extend(
+            (fixtures.len() > MAX_FIXTURES)
+                .then(|| format!("- {word}: {} more\n", fixtures.len() - MAX_FIXTURES)),
+        );
+    }
+    text
+}
+
 pub(super) fn render(records: &Records) -> Result<String, String> {
     let mut page = format!("# Metamorphic report\n\n{}\n", super::summary(records));
     page.extend(
@@ -28,6 +61,7 @@ pub(super) fn render(records: &Records) -> Result<String, String> {
             .iter()
             .map(|gap| format!("\n**Incomplete:** {}\n", escaped(gap))),
     );
+    page.extend(records.changes.iter().flatten().take(MAX_ROWS).map(change));
     for record in records
         .all
         .iter()

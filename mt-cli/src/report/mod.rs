@@ -1,5 +1,6 @@
 //! `report`: records as a page for people, or as a file for CI.
 
+mod baseline;
 mod html;
 mod junit;
 mod markdown;
@@ -13,6 +14,7 @@ use mt_core::model::record::Record;
 use crate::cargo::Selection;
 use crate::records::{self, Records};
 use crate::{Finding, lock, say};
+pub use baseline::Change;
 
 #[derive(Args)]
 pub struct Options {
@@ -21,6 +23,9 @@ pub struct Options {
     /// Write a self-contained page [default: metamorphic-report.html, if no format is named]
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Show what changed since the records in this folder, such as those of another prompt
+    #[arg(long, value_name = "DIR")]
+    baseline: Option<PathBuf>,
     /// Write JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -49,6 +54,19 @@ fn summary(records: &Records) -> String {
     )
 }
 
+fn say_change(change: &Change) {
+    let whole = &change.rows[0];
+    say(&format!(
+        "{}: {} -> {}, {}; {} fixtures broke, {} were mended",
+        change.path,
+        baseline::describe(&whole.before),
+        baseline::describe(&whole.after),
+        whole.verdict,
+        change.broken.len(),
+        change.mended.len()
+    ));
+}
+
 pub fn report(options: &Options) -> Finding {
     let folders = match (&options.folders[..], records::folder_from_environment()) {
         ([], Some(folder)) => vec![folder],
@@ -57,7 +75,7 @@ pub fn report(options: &Options) -> Finding {
     };
     // Several folders are meant to make up a whole run, and the lock file knows what that has.
     let lock = PathBuf::from(lock::FILE);
-    let records = records::read(
+    let mut records = records::read(
         &folders,
         &if folders.len() > 1 && lock.exists() {
             lock::read(&lock)?
@@ -65,6 +83,21 @@ pub fn report(options: &Options) -> Finding {
             Vec::new()
         },
     )?;
+    if let Some(folder) = &options.baseline {
+        let before = records::read(std::slice::from_ref(folder), &[])
+            .map_err(|cause| format!("cannot use the baseline: {cause}"))?;
+        records.gaps.extend(
+            before
+                .gaps
+                .iter()
+                .map(|gap| format!("in the baseline, {gap}")),
+        );
+        records
+            .changes
+            .insert(baseline::compare(&before.all, &records.all))
+            .iter()
+            .for_each(say_change);
+    }
     let html = options.html.clone().or_else(|| {
         (options.junit.is_none() && options.markdown.is_none())
             .then(|| "metamorphic-report.html".into())

@@ -1,5 +1,5 @@
 "use strict";
-const { summary, gaps, records } = JSON.parse(document.getElementById("data").textContent);
+const { summary, gaps, changes, records } = JSON.parse(document.getElementById("data").textContent);
 
 // Strings only ever become text nodes.
 function element(tag, className, ...children) {
@@ -104,10 +104,11 @@ function bar(name, caption, ...spans) {
   return [element("span", "", visible(name)), element("div", "track", ...pieces), element("span", "faint", caption)];
 }
 
+const percent = (share) => `${(100 * share).toFixed(1)}%`;
+
 function plots({ counts, discards, labels, rate }) {
   const all = Math.max(1, counts.held + counts.violated + counts.discarded + counts.errored);
   const count = (name, className, number) => (number ? bar(name, String(number), [className, 0, number / all]) : []);
-  const percent = (share) => `${(100 * share).toFixed(1)}%`;
   return element("div", "plot",
     ...count("held", "passed", counts.held),
     ...count("violated", "failed", counts.violated),
@@ -132,10 +133,16 @@ function sampleBlock(sample, index) {
   return [element("h2", "", `Sample ${index + 1}: ${sample.ending}`), caseTable(sample)];
 }
 
+function describeCalls(name, count, latency) {
+  const milliseconds = (seconds) => `${Math.round(1000 * seconds)} ms`;
+  return `${count} calls to ${name}` + (latency ? ` (mean ${milliseconds(latency.mean)}, longest ${milliseconds(latency.longest)})` : "");
+}
+
 function relationBody(record) {
   const { relation, counterexample, samples } = record;
   const options = Object.entries(relation.options).filter(([name]) => name !== "seed").map(([name, value]) => `${name} = ${value}`);
-  const facts = [`${relation.file}:${relation.line}`, relation.pack, `seed ${record.seed}`, ...options, ...record.origins.map((origin) => `answers were ${origin}`)];
+  const facts = [`${relation.file}:${relation.line}`, relation.pack, `seed ${record.seed}`, ...options, ...Object.entries(record.calls).map(([name, count]) => describeCalls(name, count, record.latency[name])),
+    ...record.origins.map((origin) => `answers were ${origin}`)];
   return [
     element("p", "", visible(relation.docs)),
     element("p", "faint", visible(facts.filter(Boolean).join(" · "))),
@@ -145,6 +152,29 @@ function relationBody(record) {
     folded(["Report and replay line"], () => [element("pre", "", visible(record.report))], !record.passed && !counterexample),
     ...(samples.length ? [folded([`Samples (${samples.length})`], () => samples.flatMap(sampleBlock), !counterexample)] : []),
   ];
+}
+
+function shareCell(share) {
+  if (!share) return element("td", "faint", "no runs");
+  const [, track, caption] = bar("", `${share.held} of ${share.runs} · ${percent(share.low)} to ${percent(share.high)}`, ["passed", share.low, share.high]);
+  return element("td", "", `${percent(share.held / share.runs)} `, caption, track);
+}
+
+function changeBlock({ path, systems, rows, broken, mended }) {
+  const colour = (verdict) => ({ worse: "failed", better: "passed" })[verdict] ?? "faint";
+  const head = ["", `Before ${systems[0]}`, `After ${systems[1]}`, "Change"].map((text) => element("th", "", visible(text)));
+  const line = ({ name, before, after, verdict }) => element("tr", "", element("th", "", visible(name)), shareCell(before), shareCell(after), element("td", colour(verdict), verdict));
+  const list = (title, className, fixtures) =>
+    fixtures.length ? [element("h2", className, `${title} (${fixtures.length})`), element("pre", "", visible(fixtures.join("\n")))] : [];
+  const heading = [element("span", `state ${colour(rows[0].verdict)}`, rows[0].verdict), element("code", "", visible(path)),
+    element("span", "faint", `${broken.length} fixtures broke, ${mended.length} were mended`)];
+  const body = () => [element("table", "", element("tr", "", ...head), ...rows.map(line)), ...list("Broke", "failed", broken), ...list("Mended", "passed", mended)];
+  return folded(heading, body, broken.length > 0 || rows.some(({ verdict }) => verdict === "worse"));
+}
+
+if (changes) {
+  const blocks = changes.length ? changes.map(changeBlock) : [element("p", "faint", "Nothing changed.")];
+  document.getElementById("changes").append(element("h2", "", "Since the baseline"), ...blocks, element("h2", "", "This run"));
 }
 
 const rows = records.map((record, index) => {

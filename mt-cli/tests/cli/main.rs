@@ -3,6 +3,7 @@
 mod auditing;
 mod fuzzing;
 mod locking;
+mod paying;
 mod project;
 mod reporting;
 mod running;

@@ -30,7 +30,10 @@ pub(crate) struct Mark {
     choices: Option<Choice>,
 }
 
-#[derive(Default)]
+/// Where the choices of a case stood, for a call that is tried again.
+pub(super) struct Checkpoint(Rng, Tapes);
+
+#[derive(Clone, Default)]
 struct Tapes {
     active: Tape,
     /// The inputs' tape while the statement runs, and the draws' while inputs are filled.
@@ -96,6 +99,7 @@ impl Chooser {
                 seed,
                 index,
                 attempt,
+                ..
             } => {
                 self.start_stream(*seed ^ (*attempt << 40), *index);
                 if let Detail::Ending = detail {
@@ -135,6 +139,15 @@ impl Chooser {
             explores: self.explores,
             ..Rng::for_case(seed, index)
         });
+    }
+
+    pub(super) fn checkpoint(&self) -> Checkpoint {
+        Checkpoint(self.rng.get(), self.tapes.borrow().clone())
+    }
+
+    pub(super) fn return_to(&self, Checkpoint(rng, tapes): &Checkpoint) {
+        self.rng.set(*rng);
+        self.tapes.replace(tapes.clone());
     }
 
     pub(super) fn finish(&self) -> Record {

@@ -79,6 +79,11 @@ pub struct Inputs {
     pub(crate) provided: RefCell<Provided>,
     /// The number of a fresh case, which says whose turn it is among fixtures.
     index: Cell<u64>,
+    round: Cell<u64>,
+    /// The seed of a fresh case with its attempt, from which a fixture's draws start.
+    pub(crate) seed: Cell<Option<u64>>,
+    /// How many fixtures have been taken, in all cases.
+    pub(crate) turns_taken: Cell<u64>,
     is_simplest: Cell<bool>,
     /// The number of combinations of the fixtures met so far.
     fixtures: Cell<u64>,
@@ -112,10 +117,17 @@ impl Inputs {
             self.keeps_results.set(false);
             self.example.set(None);
         }
-        let (index, attempt) = match plan {
-            Plan::Fresh { index, attempt, .. } => (*index, *attempt),
-            _ => (0, 0),
+        let (seed, index, attempt, round) = match plan {
+            Plan::Fresh {
+                seed,
+                index,
+                attempt,
+                round,
+            } => (Some(*seed ^ (*attempt << 40)), *index, *attempt, *round),
+            _ => (None, 0, 0, 0),
         };
+        self.seed.set(seed);
+        self.round.set(round);
         self.index.set(index);
         self.is_simplest.set(index == SIMPLEST_CASE && attempt == 0);
         match plan {
@@ -126,6 +138,11 @@ impl Inputs {
             }
             _ => {}
         }
+    }
+
+    /// The number of the case, and of its repeat.
+    pub(crate) fn turn(&self) -> (u64, u64) {
+        (self.index.get(), self.round.get())
     }
 
     /// Which `example` option is running, if any.
@@ -164,6 +181,7 @@ impl Inputs {
             ));
         }
         self.fixtures.set(combinations);
+        self.turns_taken.update(|taken| taken + 1);
         (self.index.get() / before % count as u64) as usize
     }
 

@@ -53,7 +53,15 @@ impl Journal {
         self.edit(|notes| notes.record = Some(record));
     }
 
-    fn edit<T>(&self, edit: impl FnOnce(&mut Notes) -> T) -> T {
+    pub(super) fn draws(&self) -> usize {
+        self.edit(|notes| notes.drawn.len())
+    }
+
+    pub(super) fn keep_draws(&self, count: usize) {
+        self.edit(|notes| notes.drawn.truncate(count));
+    }
+
+    pub(crate) fn edit<T>(&self, edit: impl FnOnce(&mut Notes) -> T) -> T {
         let mut notes = self.notes.take().unwrap_or_default();
         let result = edit(&mut notes);
         self.notes.set(Some(notes));

@@ -1,28 +1,31 @@
-//! Counts calls against `max_calls`, across all the threads of a run.
+//! Counts, times and paces calls, across all the threads of a run.
 
+use std::any::Any;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
-use super::{current, stop};
-use crate::model::{Ending, Event};
+use crate::model::Calls;
 
-/// The calls to one function of the statement.
-#[derive(Clone, Debug)]
-pub(crate) struct Calls {
-    pub function: String,
-    pub count: u64,
+/// The `shared` systems of a run by the names of their inputs, and those that are not `Sync`.
+#[derive(Debug, Default)]
+pub(crate) struct Systems {
+    pub ready: Vec<(&'static str, Arc<dyn Any + Send + Sync>)>,
+    pub confined: Option<&'static str>,
 }
 
+/// What the cases of one run have in common, whichever thread they run on.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Meter {
     limit: Option<u64>,
     calls: Arc<Mutex<Vec<Calls>>>,
+    systems: Arc<Mutex<Systems>>,
 }
 
 impl Meter {
     pub(crate) fn new(limit: Option<u64>) -> Self {
         Self {
             limit,
-            calls: Arc::default(),
+            ..Self::default()
         }
     }
 
@@ -30,9 +33,20 @@ impl Meter {
         self.calls.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Counts a call, unless it is one too many. A macro cannot tell which function is the
-    /// costly one, so each gets the whole allowance.
-    pub(crate) fn admit(&self, function: &str) -> bool {
+    pub(crate) fn systems(&self) -> MutexGuard<'_, Systems> {
+        self.systems.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The count of the function that was called most.
+    pub(crate) fn most_calls(&self) -> u64 {
+        self.calls()
+            .iter()
+            .map(|calls| calls.count)
+            .max()
+            .unwrap_or(0)
+    }
+
+    fn edit<T>(&self, function: &str, edit: impl FnOnce(&mut Calls) -> T) -> T {
         let mut calls = self.calls();
         let position = calls
             .iter()
@@ -41,20 +55,45 @@ impl Meter {
         if position == calls.len() {
             calls.push(Calls {
                 function: function.into(),
-                count: 0,
+                ..Calls::default()
             });
         }
-        let is_admitted = self.limit.is_none_or(|limit| calls[position].count < limit);
-        calls[position].count += u64::from(is_admitted);
-        is_admitted
+        edit(&mut calls[position])
+    }
+
+    /// Counts a call, unless it is one too many. A macro cannot tell which function is the
+    /// costly one, so each gets the whole allowance.
+    pub(crate) fn admit(&self, function: &str) -> bool {
+        self.edit(function, |calls| {
+            let is_admitted = self.limit.is_none_or(|limit| calls.count < limit);
+            calls.count += u64::from(is_admitted);
+            is_admitted
+        })
+    }
+
+    /// Takes back a call that was counted and then not made.
+    pub(crate) fn refund(&self, function: &str) {
+        self.edit(function, |calls| calls.count -= 1);
+    }
+
+    pub(crate) fn add_time(&self, function: &str, seconds: f64) {
+        self.edit(function, |calls| {
+            calls.timed += 1;
+            calls.seconds += seconds;
+            calls.longest = calls.longest.max(seconds);
+        });
     }
 }
 
-/// Counts a call that is about to happen, and ends the case instead if it is one too many.
-pub fn count_call(function: &str) {
-    let Some(case) = current() else { return };
-    if !case.meter.admit(function) {
-        stop(Ending::OutOfCalls);
-    }
-    case.journal.tell(Event::Called(function.into()));
+/// Spaces the calls to a function evenly. Relations run side by side against one service, so the
+/// whole process waits in one line.
+pub(super) fn wait_for_turn(function: &str, pace: Duration) {
+    static NEXT_TURNS: Mutex<Vec<(String, Instant)>> = Mutex::new(Vec::new());
+    let now = Instant::now();
+    let mut turns = NEXT_TURNS.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = turns.iter().position(|(known, _)| known == function);
+    let turn = known.map_or(now, |position| turns.swap_remove(position).1.max(now));
+    turns.push((function.into(), turn + pace));
+    drop(turns);
+    std::thread::sleep(turn - now);
 }

@@ -1,6 +1,7 @@
 //! One run of a statement: where its choices come from, what it saw, and how it ended.
 
 mod budget;
+pub mod calling;
 mod chooser;
 mod conclusion;
 mod inputs;
@@ -10,9 +11,11 @@ mod meter;
 mod panics;
 mod watch;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
+
+use mt_options::{CallMode, Check, Options};
 
 pub(crate) use budget::Force;
 pub use chooser::Chooser;
@@ -26,8 +29,7 @@ use journal::Journal;
 pub(crate) use journal::{Listener, shown};
 pub(crate) use labels::Running;
 pub use labels::{classify, cover, label_origin, note};
-pub use meter::count_call;
-pub(crate) use meter::{Calls, Meter};
+pub(crate) use meter::Meter;
 pub(crate) use panics::Quiet;
 use watch::Watch;
 
@@ -43,6 +45,18 @@ pub(crate) struct Policy {
     pub reruns_errors: bool,
     /// Whether generators keep the odds that a pass rate or a recording depends on.
     pub keeps_odds: bool,
+    /// Whether a case ends in place of its first costly call.
+    pub previews: bool,
+}
+
+impl Policy {
+    pub(crate) fn of(options: &Options) -> Self {
+        Self {
+            reruns_errors: !options.allows(Check::Errors),
+            keeps_odds: options.is_costly() || CallMode::current() != CallMode::Live,
+            previews: false,
+        }
+    }
 }
 
 /// The state behind the running case. One value serves all the cases that a thread runs.
@@ -54,7 +68,14 @@ pub struct Case {
     pub conclusion: Conclusion,
     pub(crate) meter: Meter,
     pub(crate) policy: Policy,
-    relation: Option<Description>,
+    /// The path of its relation, and the options that the attributes give.
+    pub path: &'static str,
+    pub options: Options,
+    call_mode: CallMode,
+    nesting: calling::Nesting,
+    /// Whether transformations and draws are those of release 0.1, whose recording is replayed.
+    is_as_released: Cell<bool>,
+    must_restart: Cell<bool>,
 }
 
 thread_local! {
@@ -65,13 +86,6 @@ thread_local! {
 #[inline]
 pub fn current() -> Option<Rc<Case>> {
     CURRENT.with_borrow(Option::clone)
-}
-
-/// The path of the relation that runs on this thread, and the facts of its `system(…)`.
-pub fn running_relation() -> Option<(&'static str, Vec<(String, String)>)> {
-    let relation = current()?.relation?;
-    let options = mt_options::Options::from_pairs(relation.options.iter().copied()).ok()?;
-    Some((relation.path(), options.system))
 }
 
 /// Makes a case the current one until dropped.
@@ -96,6 +110,7 @@ impl Case {
         meter: Meter,
         listener: Option<Listener>,
     ) -> Rc<Self> {
+        let written = relation.map_or(&[][..], |relation| relation.options);
         Rc::new(Self {
             chooser: Chooser::new(!policy.keeps_odds),
             inputs: Inputs::default(),
@@ -104,8 +119,25 @@ impl Case {
             conclusion: Conclusion::new(),
             meter,
             policy,
-            relation,
+            path: relation.map_or("", |relation| relation.path()),
+            options: Options::from_pairs(written.iter().copied()).unwrap_or_default(),
+            call_mode: relation.map_or(CallMode::Live, |_| CallMode::current()),
+            nesting: calling::Nesting::default(),
+            is_as_released: Cell::new(false),
+            must_restart: Cell::new(false),
         })
+    }
+
+    pub fn is_as_released(&self) -> bool {
+        self.is_as_released.get()
+    }
+
+    /// From this case on, asks the questions that release 0.1 asked. The case starts again.
+    pub fn go_back_to_release_0_1(&self) {
+        if !self.is_as_released.replace(true) {
+            self.must_restart.set(true);
+            discard("a restart");
+        }
     }
 
     /// Runs `body` outside any relation, as a generator does in a plain `proptest!`.
@@ -117,8 +149,17 @@ impl Case {
 
     /// Runs `body`, and after an error once more. The caller has entered this case.
     pub(crate) fn run(&self, plan: &Plan, detail: Detail, body: &dyn Fn(&Self)) -> Trial {
-        let first = self.run_once(plan, detail, body, false);
-        if !matches!(first.ending, Ending::Errored { .. }) || !self.policy.reruns_errors {
+        // With `retry`, each call has had its further tries by the time that an error counts.
+        let has_retried = self.policy.reruns_errors && self.options.retry.is_some();
+        let mut first = self.run_once(plan, detail, body, has_retried);
+        if self.must_restart.replace(false) {
+            self.journal.tell(Event::Restarted);
+            first = self.run_once(plan, detail, body, has_retried);
+        }
+        if !matches!(first.ending, Ending::Errored { .. })
+            || !self.policy.reruns_errors
+            || has_retried
+        {
             return first;
         }
         self.journal.tell(Event::Restarted);

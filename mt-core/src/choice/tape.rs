@@ -13,12 +13,13 @@ pub(crate) enum WhenSpent {
 }
 
 /// The open groups of the case being built, outermost first.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Tape {
     frames: Vec<Frame>,
     when_spent: WhenSpent,
 }
 
+#[derive(Clone)]
 struct Frame {
     /// `None` while choices are random.
     unread: Option<std::vec::IntoIter<Choice>>,

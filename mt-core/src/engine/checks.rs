@@ -2,7 +2,7 @@
 
 use mt_options::{Check, DEFAULT_CASES, Options};
 
-use super::rate::wilson;
+use crate::model::interval::wilson;
 use crate::model::{
     Counts, Evidence, Extent, Label, Outcome, Problem, ProblemKind, Sign, SignKind,
 };
@@ -81,9 +81,13 @@ fn discard_advice(counts: &Counts) -> String {
         .cloned()
         .unwrap_or_default();
     let all = counts.discarded + counts.held + counts.violated + counts.errored;
+    let advice = if counts.declined > 0 {
+        "add fixtures that it applies to"
+    } else {
+        "generate inputs that meet it instead of filtering, as in `for a in 0..100, b in a..100`"
+    };
     format!(
-        "{} of {all} cases were discarded, {times} of them by {reason}\n\
-         generate inputs that meet it instead of filtering, as in `for a in 0..100, b in a..100`",
+        "{} of {all} cases were discarded, {times} of them by {reason}\n{advice}",
         counts.discarded
     )
 }

@@ -1,7 +1,5 @@
 //! Executes a case wherever the options say, and gathers the evidence of all cases.
 
-use mt_options::Check;
-
 use super::supervisor::Supervisor;
 use super::worker::{ExitGuard, Worker};
 use crate::case::{Body, Meter, Policy};
@@ -35,21 +33,23 @@ enum Site {
 pub(super) struct Executor {
     pub target: Target,
     site: Site,
-    meter: Meter,
+    pub meter: Meter,
     evidence: Evidence,
 }
 
 impl Executor {
     pub(super) fn new(target: Target, settings: &Settings) -> Self {
         let options = &settings.options;
-        let meter = Meter::new(options.max_calls);
-        // A recording answers only the questions that were asked when it was made.
-        let uses_recordings = std::env::var_os("METAMORPHIC_CALLS")
-            .is_some_and(|mode| !mode.is_empty() && mode != "live");
-        let policy = Policy {
-            reruns_errors: !options.allows(Check::Errors),
-            keeps_odds: options.is_costly() || uses_recordings,
-        };
+        Self::with(
+            target,
+            settings,
+            Policy::of(options),
+            Meter::new(options.max_calls),
+        )
+    }
+
+    pub(super) fn with(target: Target, settings: &Settings, policy: Policy, meter: Meter) -> Self {
+        let options = &settings.options;
         let site = if options.fork || options.timeout.is_some() {
             Site::Away(Box::new(Supervisor::new(
                 target,
@@ -103,12 +103,14 @@ impl Executor {
         }
     }
 
-    pub(super) fn calls(&self) -> Vec<(String, u64)> {
-        self.meter
-            .calls()
-            .iter()
-            .map(|calls| (calls.function.clone(), calls.count))
-            .collect()
+    /// What was seen since this was last called, for another executor to merge.
+    pub(super) fn take_evidence(&mut self) -> Evidence {
+        self.evidence();
+        std::mem::take(&mut self.evidence)
+    }
+
+    pub(super) fn merge(&mut self, evidence: Evidence) {
+        self.evidence.merge(evidence);
     }
 
     /// Pins are no cases: they say nothing about the generators, and have no share in a label.

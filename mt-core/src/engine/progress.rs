@@ -3,7 +3,9 @@
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
-use crate::model::{Counts, Outcome};
+use mt_options::CallMode;
+
+use crate::model::{Counts, Extent, Outcome, Settings};
 
 const QUIET_START: Duration = Duration::from_secs(2);
 const INTERVAL: Duration = Duration::from_millis(500);
@@ -23,6 +25,39 @@ impl Progress {
             started: Instant::now(),
             due: wanted.then_some(QUIET_START),
         }
+    }
+
+    /// Says what a run will cost, if that may come as a surprise.
+    pub(super) fn announce(
+        &self,
+        outcome: &Outcome,
+        extent: Extent,
+        cases: u64,
+        calls_a_case: u64,
+    ) {
+        let Settings {
+            options, is_test, ..
+        } = &outcome.settings;
+        let is_over_cases = cases > options.cases();
+        if !is_test || !(options.live || is_over_cases) || CallMode::current() == CallMode::Replay {
+            return;
+        }
+        let calls = if calls_a_case == 0 {
+            String::new()
+        } else {
+            format!(" and about {} calls", cases * calls_a_case)
+        };
+        let mut line = format!("\n{}: {cases} cases{calls} are planned", self.name);
+        if is_over_cases {
+            line += &format!(
+                ", as every fixture runs although `cases` is {}",
+                options.cases()
+            );
+        }
+        if extent.fixtures > 1 && options.sample.is_none() {
+            line += "; `#[mt(sample = 5)]` or METAMORPHIC_SAMPLE=5 runs only five fixtures";
+        }
+        let _ = writeln!(io::stderr(), "{line}");
     }
 
     pub(super) fn show(&mut self, counts: &Counts) {

@@ -1,26 +1,14 @@
 //! The statistics of `pass_rate`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use mt_options::{Check, StableHasher};
 
-use crate::model::{Ending, Outcome, Part, Problem, ProblemKind, Rate, Trial};
-
-/// Standard deviations in a two-sided 95% interval.
-const Z: f64 = 1.959_964;
+use crate::model::interval::{self, Z, wilson};
+use crate::model::{Ending, Extent, Outcome, Part, Problem, ProblemKind, Rate, Trial};
 
 /// How many inputs' answers are remembered, so that memory stays flat.
 const REMEMBERED: usize = 1_024;
-
-/// Wilson's score interval for a share.
-pub(super) fn wilson(hits: f64, all: f64, z: f64) -> (f64, f64) {
-    if all <= 0.0 {
-        return (0.0, 1.0);
-    }
-    let centre = (hits + z * z / 2.0) / (all + z * z);
-    let half = z * (hits * (all - hits) / all + z * z / 4.0).sqrt() / (all + z * z);
-    ((centre - half).max(0.0), (centre + half).min(1.0))
-}
 
 pub(super) fn decide(rate: &Rate) -> Result<(), Problem> {
     let Rate {
@@ -36,9 +24,18 @@ pub(super) fn decide(rate: &Rate) -> Result<(), Problem> {
         Err(ProblemKind::Violated.because("the pass rate is below its threshold"))
     } else {
         let least = (Z * Z * threshold / (1.0 - threshold)).ceil();
+        let advice = match rate.inputs {
+            Some(inputs) => format!(
+                "it rests on {inputs} distinct input(s), to which `cases` and `repeat` add none; add fixtures, or lower `pass_rate` to {:.2}\n\
+                 even with no violation, this threshold takes {least} fixtures",
+                (100.0 * low).floor() / 100.0
+            ),
+            None => format!(
+                "raise `cases`; even with no violation, this threshold takes {least} independent runs"
+            ),
+        };
         Err(ProblemKind::Undecided.because(format!(
-            "too few samples to decide: the threshold lies inside the interval\n\
-             raise `cases` or `repeat`; even with no violation, this threshold takes {least} independent runs"
+            "too few samples to decide: the threshold lies inside the interval\n{advice}"
         )))
     }
 }
@@ -52,9 +49,7 @@ pub(super) fn judge_groups(outcome: &mut Outcome) -> Result<(), Problem> {
     let mut undecided = None;
     for label in outcome.evidence.labels.clone() {
         let runs = label.held + label.violated;
-        // Repeats of one input are taken to say no more than one run of it.
-        let repeats = options.repeat() as f64;
-        let (low, high) = wilson(label.held as f64 / repeats, runs as f64 / repeats, Z);
+        let (low, high) = interval::of_group(label.held, runs, options.repeat(), overall.inputs);
         let facts = format!(
             "the group {:?} held in {} of {runs} runs",
             label.name, label.held
@@ -82,13 +77,18 @@ pub(super) fn judge_groups(outcome: &mut Outcome) -> Result<(), Problem> {
             ),
             _ if options.per_group => {
                 undecided = Some(ProblemKind::Undecided.because(format!(
-                    "{facts}, too few to decide; raise `cases`, or add inputs of that group"
+                    "{facts}, too few to decide; add inputs of that group, or raise `cases` if they are random"
                 )))
             }
             _ => {}
         }
     }
     undecided.map_or(Ok(()), Err)
+}
+
+fn text_of(trial: &Trial, part: Part) -> String {
+    let lines = trial.lines().iter().filter(|line| line.part == part);
+    lines.map(|line| format!("{}\0", line.value)).collect()
 }
 
 pub(super) struct Tally {
@@ -100,6 +100,9 @@ pub(super) struct Tally {
     cases: u64,
     first_cases: Vec<u64>,
     answers: HashMap<u64, u64>,
+    /// The hashes of the inputs of cases that have a fixture.
+    fixture_inputs: HashSet<u64>,
+    compares_noise: bool,
 }
 
 impl Tally {
@@ -112,6 +115,7 @@ impl Tally {
             high: 1.0,
             disagreements: 0,
             noise_pairs: 0,
+            inputs: None,
         };
         Self {
             rate,
@@ -120,6 +124,8 @@ impl Tally {
             cases: 0,
             first_cases: Vec::new(),
             answers: HashMap::new(),
+            fixture_inputs: HashSet::new(),
+            compares_noise: false,
         }
     }
 
@@ -137,7 +143,40 @@ impl Tally {
         if self.first_cases.len() < REMEMBERED {
             self.first_cases.push(index);
         }
-        self.add_noise(trial);
+        if trial.fixture().is_some() {
+            self.fixture_inputs
+                .insert(StableHasher::of_text(&text_of(trial, Part::Input)));
+        }
+        self.compares_noise |= trial
+            .notes
+            .as_ref()
+            .is_some_and(|notes| notes.compares_noise);
+        if !self.compares_noise {
+            self.add_noise(trial);
+        }
+    }
+
+    /// Repeats measure noise by the text of the answers, which a comparator may see through.
+    pub(super) fn wants_probes(&self, repeat: u64) -> bool {
+        repeat == 1 || self.compares_noise
+    }
+
+    pub(super) fn add_probe(&mut self, trial: &Trial) {
+        if !self.compares_noise {
+            return self.add_noise(trial);
+        }
+        let is_violated = matches!(trial.ending, Ending::Violated { .. });
+        // A comparator that wants a change is not met by two equal answers either.
+        let mut answers = trial
+            .lines()
+            .iter()
+            .filter(|line| line.part == Part::SourceOutput);
+        let first = answers.next();
+        let differs = answers.any(|line| {
+            first.is_some_and(|first| first.name == line.name && first.value != line.value)
+        });
+        self.rate.noise_pairs += u64::from(is_violated || trial.ending == Ending::Held);
+        self.rate.disagreements += u64::from(is_violated && differs);
     }
 
     fn close_case(&mut self) {
@@ -159,21 +198,12 @@ impl Tally {
     }
 
     /// Compares the answer to the unchanged input with the last one to the same input.
-    pub(super) fn add_noise(&mut self, trial: &Trial) {
-        let text = |part| {
-            String::from_iter(
-                trial
-                    .lines()
-                    .iter()
-                    .filter(|line| line.part == part)
-                    .map(|line| format!("{}\0", line.value)),
-            )
-        };
-        let answer = text(Part::SourceOutput);
+    fn add_noise(&mut self, trial: &Trial) {
+        let answer = text_of(trial, Part::SourceOutput);
         if answer.is_empty() {
             return;
         }
-        let question = StableHasher::of_text(&text(Part::Input));
+        let question = StableHasher::of_text(&text_of(trial, Part::Input));
         let answer = StableHasher::of_text(&answer);
         if let Some(earlier) = self.answers.get(&question) {
             self.rate.noise_pairs += 1;
@@ -185,8 +215,8 @@ impl Tally {
     }
 
     /// Repeats of one random input are not independent, so they count for as much as the spread
-    /// between inputs shows. Fixtures are the whole population, and there every run counts.
-    pub(super) fn rate(mut self, sampled: bool) -> Rate {
+    /// between inputs shows. A fixture counts once, and a statement with no input by its runs.
+    pub(super) fn rate(mut self, Extent { fixtures, sampled }: Extent) -> Rate {
         self.close_case();
         let runs = self.rate.runs as f64;
         let cases = self.cases as f64;
@@ -196,7 +226,9 @@ impl Tally {
             / (runs * runs)
             * cases
             / (cases - 1.0);
+        let distinct = self.fixture_inputs.len() as u64;
         let effective = match share * (1.0 - share) / variance {
+            _ if distinct > 0 => distinct as f64,
             _ if !sampled => runs,
             estimate if estimate.is_finite() => estimate.clamp(cases, runs),
             _ => cases,
@@ -205,6 +237,9 @@ impl Tally {
         Rate {
             low,
             high,
+            // With a random input beside the fixture, more cases do help.
+            inputs: Some(distinct)
+                .filter(|&distinct| distinct > 0 && (!sampled || distinct <= fixtures)),
             ..self.rate
         }
     }
@@ -234,7 +269,10 @@ mod tests {
                 },
             );
         }
-        tally.rate(true)
+        tally.rate(Extent {
+            fixtures: 1,
+            sampled: true,
+        })
     }
 
     #[test]

@@ -19,7 +19,7 @@ use crate::model::{Outcome, Problem, ProblemKind, Settings};
 #[derive(Clone, Debug)]
 #[must_use = "call `run`"]
 pub struct Runner {
-    relation: Relation,
+    pub(super) relation: Relation,
     pub(crate) settings: Settings,
     /// The pins to run first, or why the relation cannot run at all.
     pub(crate) pins: Result<Vec<NamedPin>, String>,
@@ -89,7 +89,7 @@ fn run_body(outcome: &mut Outcome, body: Body, pins: Vec<NamedPin>) -> Result<()
     let mut executor = Executor::new(target, &outcome.settings);
     let ran = pinned::run(outcome, &mut executor, pins)
         .and_then(|()| sampling::run(outcome, &mut executor));
-    outcome.calls = executor.calls();
+    outcome.calls = executor.meter.calls().clone();
     for message in running.warnings() {
         outcome.warn(Check::OtherThread, message);
     }

@@ -3,27 +3,25 @@
 use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
-use mt_options::Options;
+use mt_options::{CallMode, Options};
 
 use super::cases::{self, Hunt};
 use super::checks;
 use super::executor::Executor;
 use super::explain::Descent;
+use super::keeping;
+use super::pool::{Done, Pool, Task};
 use super::progress::Progress;
 use super::rate::{self, Tally};
-use crate::model::{
-    Counterexample, Detail, Ending, Extent, Found, Outcome, Plan, Problem, ProblemKind, Shown,
-    Trial,
-};
+use super::routine::Routine;
+use crate::model::{Detail, Ending, Extent, NOISE_PROBE, Outcome, Problem, ProblemKind, Trial};
 
-const MAX_SAMPLES: usize = 8;
-/// More are kept of a costly system's answers, because a person may want to read them.
-const MAX_COSTLY_SAMPLES: usize = 40;
 /// The cases that are run a second time to measure noise, when `repeat` does not.
 const NOISE_PROBES: u64 = 20;
-/// How often a fixture is tried with other random values before it counts as discarded.
-const FIXTURE_TRIES: u64 = 200;
-const COSTLY_FIXTURE_TRIES: u64 = 8;
+
+/// With `concurrency`, so many times as many cases may be under way or waiting. A slow case then
+/// holds up no thread but its own.
+const LOOK_AHEAD: u64 = 3;
 
 /// A cheap test with no count of its own goes on for this long, to at most so many cases.
 const SPARE_TIME: Duration = Duration::from_millis(50);
@@ -40,7 +38,11 @@ struct Sampling<'a> {
     executor: &'a mut Executor,
     /// A copy of the outcome's, at hand for every case.
     options: Options,
-    seed: u64,
+    routine: Routine,
+    pool: Option<Pool>,
+    /// The calls to the busiest function before the first case, and in it.
+    calls_of_pins: u64,
+    calls_a_case: u64,
     is_costly: bool,
     tally: Option<Tally>,
     progress: Progress,
@@ -62,7 +64,10 @@ pub(super) fn run(outcome: &mut Outcome, executor: &mut Executor) -> Result<(), 
         return Err(ProblemKind::Empty.because("no case ran, because `cases` is 0"));
     }
     let sampling = RefCell::new(Sampling {
-        seed: outcome.settings.seed(),
+        routine: Routine::new(&outcome.settings),
+        pool: None,
+        calls_of_pins: executor.meter.most_calls(),
+        calls_a_case: 0,
         is_costly: options.is_costly(),
         tally: options.pass_rate.map(Tally::new),
         progress: Progress::new(outcome),
@@ -100,44 +105,45 @@ impl Hunt for Sampling<'_> {
         Some(self.index - 1)
     }
 
-    fn passes(&mut self, index: u64) -> bool {
-        let shows =
-            self.is_costly || (self.outcome.settings.record.is_some() && self.wants_sample());
-        let detail = if shows {
-            Detail::Values
+    fn passes(&mut self, number: u64) -> bool {
+        if number == 1 {
+            self.stop = self.after_the_first_case().err().map(Stop::GaveUp);
+        }
+        let index = if self.options.sample.is_some() {
+            self.index_of(number)
         } else {
-            Detail::Ending
+            number
         };
-        let mut plan = Plan::Fresh {
-            seed: self.seed,
-            index,
-            attempt: 0,
-        };
-        let mut repeats = self.options.repeat();
         let mut is_checked = false;
-        while repeats > 0 {
-            repeats -= 1;
-            let mut trial = self.executor.run(&plan, detail);
-            if let Ending::Held = trial.ending {
-                self.outcome.counts.held += 1;
-            } else {
-                self.insist_on_fixture(index, &mut plan, &mut trial, detail);
-                self.stop = self.count(&plan, &trial).err();
-                if self.stop.is_some() {
-                    return false;
+        if let Some(done) = self
+            .pool
+            .is_some()
+            .then(|| self.take_from_pool(number))
+            .flatten()
+        {
+            self.executor.merge(done.evidence);
+            for (attempt, trial) in done.trials {
+                if self.stop.is_none() {
+                    is_checked |= self.count(index, attempt, &trial, self.is_costly);
                 }
             }
-            match trial.ending {
-                Ending::Discarded { .. } => break,
-                Ending::Errored { .. } => {}
-                _ => is_checked = true,
-            }
-            if shows {
-                self.keep(index, &trial);
+        } else {
+            let detail = self.detail();
+            let mut attempt = 0;
+            let mut round = 0;
+            while self.stop.is_none() {
+                let trial = self
+                    .routine
+                    .run(self.executor, index, &mut attempt, round, detail);
+                is_checked |= self.count(index, attempt, &trial, matches!(detail, Detail::Values));
+                if !self.routine.goes_on(round, &trial.ending) {
+                    break;
+                }
+                round += 1;
             }
         }
         self.checked += is_checked as u64;
-        true
+        self.stop.is_none()
     }
 
     fn propose_smaller(&mut self) -> bool {
@@ -158,6 +164,9 @@ impl Hunt for Sampling<'_> {
 impl Sampling<'_> {
     fn has_seen_enough(&mut self) -> bool {
         let extent = self.executor.extent();
+        if let Some(sample) = self.sample(extent) {
+            return self.index >= sample;
+        }
         match self.options.time {
             _ if self.index < extent.fixtures => false,
             _ if !extent.sampled => true,
@@ -181,6 +190,7 @@ impl Sampling<'_> {
             && cases.is_none()
             && seed.is_none()
             && !self.is_costly
+            && self.pool.is_none()
             && !has_shares
     }
 
@@ -188,38 +198,146 @@ impl Sampling<'_> {
         self.checked < MOST_SPARE_CASES && self.started.elapsed() < SPARE_TIME
     }
 
-    /// A fixture has one turn. If a random value beside it spoils that, it gets other values.
-    fn insist_on_fixture(
-        &mut self,
-        index: u64,
-        plan: &mut Plan,
-        trial: &mut Trial,
-        detail: Detail,
-    ) {
-        let Extent { fixtures, sampled } = self.executor.extent();
-        if fixtures < 2 || index >= fixtures || !sampled {
-            return;
-        }
-        for attempt in 1..if self.is_costly {
-            COSTLY_FIXTURE_TRIES
+    #[inline(always)]
+    fn detail(&self) -> Detail {
+        let is_wanted =
+            || keeping::wants_sample(self.outcome, self.checked, self.executor.extent().sampled);
+        if self.is_costly || (self.outcome.settings.record.is_some() && is_wanted()) {
+            Detail::Values
         } else {
-            FIXTURE_TRIES
-        } {
-            if !matches!(trial.ending, Ending::Discarded { .. }) {
-                return;
-            }
-            *plan = Plan::Fresh {
-                seed: self.seed,
-                index,
-                attempt,
-            };
-            *trial = self.executor.run(plan, detail);
+            Detail::Ending
         }
-        self.outcome.counts.unchecked_fixtures +=
-            u64::from(matches!(trial.ending, Ending::Discarded { .. }));
     }
 
-    fn count(&mut self, plan: &Plan, trial: &Trial) -> Result<(), Stop> {
+    /// How many fixtures `sample` runs, if it leaves any out.
+    #[inline(always)]
+    fn sample(&self, extent: Extent) -> Option<u64> {
+        self.options
+            .sample
+            .filter(|sample| *sample < extent.fixtures)
+    }
+
+    /// A sample is spread evenly over the fixtures.
+    fn index_of(&self, number: u64) -> u64 {
+        let extent = self.executor.extent();
+        self.sample(extent)
+            .map_or(number, |sample| number * extent.fixtures / sample)
+    }
+
+    /// The first case runs alone. It sets up what is shared, and shows how large the run is.
+    fn after_the_first_case(&mut self) -> Result<(), Problem> {
+        self.calls_a_case = self.executor.meter.most_calls() - self.calls_of_pins;
+        if self.is_costly
+            && let Some(cases) = self.planned()
+        {
+            self.progress.announce(
+                self.outcome,
+                self.executor.extent(),
+                cases,
+                self.calls_a_case,
+            );
+        }
+        let settings = &self.outcome.settings;
+        // A replay gains nothing, and gives its answers in turn.
+        if settings.concurrency == 1 || self.options.fork || CallMode::current() == CallMode::Replay
+        {
+            return Ok(());
+        }
+        match self.executor.meter.systems().confined {
+            Some(input) if self.options.concurrency.is_some() => {
+                return Err(ProblemKind::Unusable.because(format!(
+                    "`concurrency` lends `{input}` to several threads, but its type is not `Send + Sync`; use `Arc` and `Mutex` in it in place of `Rc` and `RefCell`, or remove `concurrency`"
+                )));
+            }
+            Some(_) => return Ok(()),
+            None => {}
+        }
+        let pool = Pool::new(self.executor, settings, self.routine);
+        let no_threads = |error| {
+            ProblemKind::Unusable.because(format!(
+                "cannot start a thread: {error}; lower `concurrency`"
+            ))
+        };
+        self.pool = Some(pool.map_err(no_threads)?);
+        Ok(())
+    }
+
+    /// Starts only the cases that the run is sure to need unless it fails, so that it has the same
+    /// ones at any concurrency.
+    fn take_from_pool(&mut self, number: u64) -> Option<Done> {
+        let extent = self.executor.extent();
+        let threads = self.outcome.settings.concurrency;
+        let needed = match (self.sample(extent), self.options.time) {
+            (Some(sample), _) => sample - number,
+            (None, Some(_)) if extent.sampled => threads,
+            (None, _) if extent.sampled => self
+                .goal
+                .saturating_sub(self.checked)
+                .max(extent.fixtures.saturating_sub(number)),
+            (None, _) => extent.fixtures.saturating_sub(number),
+        };
+        // Near the end of the budget, a later case must not take the calls of an earlier one.
+        let calls_left = self
+            .options
+            .max_calls
+            .map(|most| most.saturating_sub(self.executor.meter.most_calls()));
+        let affordable = calls_left.map_or(u64::MAX, |left| left / self.calls_a_case.max(1));
+        let detail = if self.is_costly {
+            Detail::Values
+        } else {
+            Detail::Ending
+        };
+        let mut pool = self.pool.take()?;
+        while pool.pending() < needed.min(LOOK_AHEAD * threads).min(affordable).max(1) {
+            pool.send(Task {
+                index: self.index_of(number + pool.pending()),
+                is_probe: false,
+                detail,
+            });
+        }
+        Some(self.pool.insert(pool).take())
+    }
+
+    /// Whether the trial checked its case.
+    #[inline(always)]
+    fn count(&mut self, index: u64, attempt: u64, trial: &Trial, is_shown: bool) -> bool {
+        if is_shown {
+            keeping::count_fixture(self.outcome, trial);
+        }
+        if let Ending::Held = trial.ending {
+            self.outcome.counts.held += 1;
+        } else {
+            self.stop = self.count_exception(index, attempt, trial).err();
+        }
+        if self.stop.is_some() || matches!(trial.ending, Ending::Discarded { .. }) {
+            return false;
+        }
+        if is_shown {
+            if let Some(tally) = &mut self.tally {
+                tally.add(index, trial);
+            }
+            keeping::keep(self.outcome, trial, self.checked + 1);
+        }
+        !matches!(trial.ending, Ending::Errored { .. })
+    }
+
+    fn count_exception(&mut self, index: u64, attempt: u64, trial: &Trial) -> Result<(), Stop> {
+        let plan = &self.routine.plan(index, attempt, 0);
+        let extent = self.executor.extent();
+        if let Ending::Discarded { reason } = &trial.ending
+            && extent.fixtures > 1
+            && index < extent.fixtures
+        {
+            self.outcome.counts.unchecked_fixtures += u64::from(attempt > 0);
+            let shown = || {
+                if self.is_costly {
+                    trial.clone()
+                } else {
+                    self.executor.run(plan, Detail::Values)
+                }
+            };
+            keeping::count_declined(self.outcome, reason, shown);
+        }
         let counts = &mut self.outcome.counts;
         let counted = match &trial.ending {
             Ending::Held => {
@@ -247,6 +365,7 @@ impl Sampling<'_> {
             failure => {
                 counts.violated += 1;
                 if self.tally.is_none() || !matches!(failure, Ending::Violated { .. }) {
+                    self.pool = None;
                     self.outcome.evidence = self.executor.evidence().clone();
                     let descent = Descent::new(
                         self.executor,
@@ -263,32 +382,11 @@ impl Sampling<'_> {
         counted.map_err(Stop::GaveUp)
     }
 
-    /// The first few cases, and then ever rarer ones, which are larger.
-    fn wants_sample(&self) -> bool {
-        let kept = self.outcome.samples.len();
-        (kept < MAX_SAMPLES && self.checked + 1 >= 1 << kept)
-            || (!self.executor.extent().sampled && kept < MAX_COSTLY_SAMPLES)
-    }
-
-    fn keep(&mut self, index: u64, trial: &Trial) {
-        let outcome = &mut *self.outcome;
-        if let Some(tally) = &mut self.tally {
-            tally.add(index, trial);
-        }
-        let is_violated = trial.ending.is_failure();
-        if is_violated && outcome.counterexample.is_none() {
-            outcome.counterexample = Some(Counterexample::unshrunk(
-                trial,
-                Found::Case(self.checked + 1),
-            ));
-        }
-        if outcome.samples.len() < MAX_COSTLY_SAMPLES * (1 + usize::from(is_violated)) {
-            outcome.samples.push(Shown::of(trial));
-        }
-    }
-
     fn planned(&self) -> Option<u64> {
         let Extent { fixtures, sampled } = self.executor.extent();
+        if let Some(sample) = self.sample(self.executor.extent()) {
+            return Some(sample);
+        }
         let may_have_more =
             sampled || fixtures == 0 || (self.stop.is_some() && fixtures == 1 && self.index > 1);
         self.options.time.is_none().then_some(if may_have_more {
@@ -298,7 +396,7 @@ impl Sampling<'_> {
         })
     }
 
-    fn finish(self) -> Result<(), Problem> {
+    fn finish(mut self) -> Result<(), Problem> {
         self.outcome.counts.planned = self.planned();
         let problem = match self.stop {
             Some(Stop::Failed(descent)) => {
@@ -313,22 +411,34 @@ impl Sampling<'_> {
         let Some(mut tally) = self.tally else {
             return problem.map_or(Ok(()), Err);
         };
-        if problem.is_none() && self.options.repeat() == 1 {
-            for index in tally.first_cases(NOISE_PROBES) {
-                tally.add_noise(&self.executor.run(
-                    &Plan::Fresh {
-                        seed: self.seed,
+        if problem.is_none() && tally.wants_probes(self.options.repeat()) {
+            let cases = tally.first_cases(NOISE_PROBES);
+            if let Some(pool) = &mut self.pool {
+                while pool.pending() > 0 {
+                    pool.take();
+                }
+                cases.iter().for_each(|&index| {
+                    pool.send(Task {
                         index,
-                        attempt: 0,
-                    },
-                    Detail::Values,
-                ));
+                        is_probe: true,
+                        detail: Detail::Values,
+                    })
+                });
+            }
+            for index in cases {
+                let trial = match &mut self.pool {
+                    Some(pool) => pool.take().trials.swap_remove(0).1,
+                    None => self
+                        .executor
+                        .run(&self.routine.plan(index, 0, NOISE_PROBE), Detail::Values),
+                };
+                tally.add_probe(&trial);
             }
         }
         let rate = self
             .outcome
             .rate
-            .insert(tally.rate(self.outcome.evidence.extent.sampled));
+            .insert(tally.rate(self.outcome.evidence.extent));
         problem.map_or_else(|| rate::decide(rate), Err)?;
         rate::judge_groups(self.outcome)?;
         self.outcome.counterexample = None;

@@ -145,6 +145,9 @@ impl Supervisor {
                         (Event::Called(function), Peer::Process(_)) => {
                             _ = self.meter.admit(function)
                         }
+                        (Event::Returned { function, seconds }, Peer::Process(_)) => {
+                            self.meter.add_time(function, *seconds)
+                        }
                         _ => {}
                     }
                     notes.apply(event);

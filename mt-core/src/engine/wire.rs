@@ -3,19 +3,19 @@
 
 use super::executor::Place;
 use super::worker::{Briefing, Reply, Request};
-use crate::case::{Calls, Policy};
+use crate::case::Policy;
 use crate::choice::{Choice, Float, Int, Opaque, Patch, Record, Role};
 use crate::codec::{enum_forms, struct_forms};
 use crate::model::{
-    Blame, Detail, Ending, Event, Evidence, Extent, Label, Notes, Pinned, Plan, Sign, SignKind,
-    Stored, Trace, Trial,
+    Blame, Calls, Detail, Ending, Event, Evidence, Extent, Label, Notes, Pinned, Plan, Sign,
+    SignKind, Stored, Trace, Trial,
 };
 
 struct_forms! {
     Place { control, attempt, is_replaced }
     Briefing { policy, max_calls, calls }
-    Policy { reruns_errors, keeps_odds }
-    Calls { function, count }
+    Policy { reruns_errors, keeps_odds, previews }
+    Calls { function, count, timed, seconds, longest }
     Request { plan, detail }
     Record { inputs, draws }
     Int { value, low, high, role }
@@ -25,7 +25,7 @@ struct_forms! {
     Pinned { inputs, draws, drawn, hangs_for }
     Stored { name, json, choices }
     Trial { ending, notes }
-    Notes { record, trace, sides, stored, drawn }
+    Notes { record, trace, sides, stored, drawn, fixture, compares_noise }
     Trace { lines, omitted }
     Evidence { signs, labels, origins, answers, refusals, extent }
     Sign { kind, subject, seen, output }
@@ -37,9 +37,9 @@ enum_forms! {
     Reply { Event(event), Done { trial, evidence } }
     Event {
         SettingUp, SetUp, Restarted, Input(choices), Stored(input), Draw(choices), Drawn(json),
-        Line(line), Called(function)
+        Line(line), Called(function), Returned { function, seconds }
     }
-    Plan { Fresh { seed, index, attempt }, Replay { record, redraw }, Extend { record, seed }, Pinned(pin), Example { number, seed } }
+    Plan { Fresh { seed, index, attempt, round }, Replay { record, redraw }, Extend { record, seed }, Pinned(pin), Example { number, seed } }
     Detail { Ending, Record, Values }
     Choice { Int(int), Float(float), List { items, min }, Group { items, label }, Opaque(opaque) }
     Role { Number, Letter, Count, Index, Rank }

@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::io::Write;
 use std::rc::Rc;
 
-use crate::case::{Body, Calls, Case, Entered, Listener, Meter, Policy, Quiet};
-use crate::model::{Description, Detail, Event, Evidence, Plan, Trial};
+use crate::case::{Body, Case, Entered, Listener, Meter, Policy, Quiet};
+use crate::model::{Calls, Description, Detail, Event, Evidence, Plan, Trial};
 
 pub(super) struct Worker {
     pub case: Rc<Case>,

@@ -32,6 +32,7 @@ pub fn deserialized<T: Deserialize<'static>>() -> Gen<T> {
     let base_cases = RefCell::default();
     for index in 0..REHEARSALS {
         let plan = Plan::Fresh {
+            round: 0,
             seed: 0,
             index: index % 32,
             attempt: index / 32,

@@ -5,9 +5,11 @@ use std::cell::OnceCell;
 use std::fmt::Debug;
 use std::rc::Rc;
 
+use mt_options::StableHasher;
+
 use super::{Abilities, Gen, Given};
 use crate::case::{Case, Force, Origin, Stream, shown, unusable};
-use crate::choice::{Choice, NOTHING};
+use crate::choice::{Choice, FULL_SIZE, NOTHING};
 use crate::model::{Blame, Event, Part, Stored};
 
 type Rebuild<T> = Rc<dyn Fn(&Case) -> T>;
@@ -87,6 +89,7 @@ impl<T: Debug + 'static> Fill for Input<'_, T> {
 
     fn fill(&self, case: &Case) {
         let position = case.inputs.filled.replace(case.inputs.filled.get() + 1);
+        let turns_taken = case.inputs.turns_taken.get();
         let value = case.chooser.branch(stream_of(case, position), None, || {
             if case.chooser.is_recording() || !self.is_clone {
                 self.generate_with_care(case, position)
@@ -94,6 +97,11 @@ impl<T: Debug + 'static> Fill for Input<'_, T> {
                 self.generate(case, position)
             }
         });
+        if case.inputs.turns_taken.get() != turns_taken
+            && (case.policy.keeps_odds || case.journal.wants_values())
+        {
+            follow_fixture(case, &value);
+        }
         if let Some(places) = self.abilities.places {
             case.inputs.limit_indices(places(&value));
         }
@@ -230,6 +238,30 @@ impl<T: Debug + 'static> Input<'_, T> {
             })
         });
         (value, rebuild)
+    }
+}
+
+/// Notes which fixture this is. Where answers may be recorded, later choices depend on its
+/// contents and not on its position, so that editing one fixture changes no other's questions.
+fn follow_fixture(case: &Case, fixture: &dyn Debug) {
+    // With `+`, a fixture from a file leaves out its line number.
+    let text = shown(&format_args!("{fixture:+?}"));
+    let identity = case.journal.edit(|notes| {
+        let all = notes
+            .fixture
+            .take()
+            .map_or(text.clone(), |others| format!("{others}, {text}"));
+        StableHasher::of_text(notes.fixture.insert(all))
+    });
+    if let Some(seed) = case
+        .inputs
+        .seed
+        .get()
+        .filter(|_| case.policy.keeps_odds && !case.is_as_released())
+    {
+        let lap = case.inputs.turn().0 / case.inputs.fixtures();
+        case.chooser
+            .start_stream(seed ^ identity, FULL_SIZE as u64 + lap);
     }
 }
 

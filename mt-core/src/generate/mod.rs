@@ -46,6 +46,7 @@ use leaf::Leaf;
 pub use lists::Lengths;
 pub(crate) use parts::Given;
 pub use parts::{Siblings, part};
+pub(crate) use shared::once_for_all_threads;
 pub use shared::{Shared, shared};
 pub use standard::characters;
 pub use states::{States, behave_alike};

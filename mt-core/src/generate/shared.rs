@@ -3,12 +3,13 @@
 use std::borrow::Borrow;
 use std::fmt::{self, Debug};
 use std::ops::Deref;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Gen, recipe};
+use crate::case::Case;
 
 /// A system that is set up once and lent to every case. See [`shared`].
-pub struct Shared<T>(Rc<T>);
+pub struct Shared<T>(Arc<T>);
 
 /// Gives every case of a relation the same `system`, such as a model, an index or a client.
 ///
@@ -21,13 +22,37 @@ pub struct Shared<T>(Rc<T>);
 /// assert!(relations[0].runner().seed(1).run().passed());
 /// ```
 pub fn shared<T: 'static>(system: T) -> Gen<Shared<T>> {
-    let system = Shared(Rc::new(system));
+    let system = Shared(Arc::new(system));
+    recipe(move |_| system.clone())
+}
+
+/// The input's system, which only the first of a run's threads sets up.
+pub(crate) fn once_for_all_threads<T: Send + Sync + 'static>(
+    case: &Case,
+    input: &'static str,
+    set_up: &dyn Fn() -> Gen<Shared<T>>,
+) -> Gen<Shared<T>> {
+    let known = case
+        .meter
+        .systems()
+        .ready
+        .iter()
+        .find(|(name, _)| *name == input)
+        .map(|(_, system)| Arc::clone(system));
+    let system = known.and_then(|system| system.downcast().ok()).map_or_else(
+        || {
+            let system = set_up().build(case);
+            case.meter.systems().ready.push((input, system.0.clone()));
+            system
+        },
+        Shared,
+    );
     recipe(move |_| system.clone())
 }
 
 impl<T> Clone for Shared<T> {
     fn clone(&self) -> Self {
-        Self(Rc::clone(&self.0))
+        Self(Arc::clone(&self.0))
     }
 }
 

@@ -57,6 +57,7 @@ impl<T: Clone + Debug> Strategy for Gen<T> {
                     seed,
                     index: seed % (4 * FULL_SIZE as u64),
                     attempt: 0,
+                    round: 0,
                 },
             ) {
                 Ok((best, start)) => {

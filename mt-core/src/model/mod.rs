@@ -3,6 +3,7 @@
 mod description;
 mod evidence;
 pub mod fuzzing;
+pub mod interval;
 mod outcome;
 pub mod record;
 mod settings;
@@ -14,9 +15,11 @@ pub use evidence::SignKind;
 pub(crate) use evidence::{Evidence, Extent, Label, Sign};
 pub use outcome::Outcome;
 pub(crate) use outcome::{
-    Counterexample, Counts, Found, Problem, ProblemKind, Rate, Shown, Shrinking,
+    Calls, Counterexample, Counts, Found, Problem, ProblemKind, Rate, Shown, Shrinking,
 };
 pub(crate) use settings::Settings;
 pub use trace::Part;
 pub(crate) use trace::{Line, Trace};
-pub(crate) use trial::{Blame, Detail, Ending, Event, Notes, Pinned, Plan, Stored, Trial};
+pub(crate) use trial::{
+    Blame, Detail, Ending, Event, NOISE_PROBE, Notes, Pinned, Plan, Stored, Trial,
+};

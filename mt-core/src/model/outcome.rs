@@ -1,11 +1,13 @@
 //! The one value that a run produces, and that every report is made from.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use mt_options::Check;
 
 use super::description::Description;
 use super::evidence::Evidence;
+use super::record;
 use super::settings::Settings;
 use super::trace::{Line, Trace};
 use super::trial::{Ending, Pinned, Trial};
@@ -18,7 +20,9 @@ pub struct Outcome {
     pub(crate) counts: Counts,
     pub(crate) evidence: Evidence,
     /// The calls to each function of the statement, where they are counted.
-    pub(crate) calls: Vec<(String, u64)>,
+    pub(crate) calls: Vec<Calls>,
+    /// How each fixture fared, where calls are costly.
+    pub(crate) fixtures: BTreeMap<String, record::Label>,
     pub(crate) problem: Option<Problem>,
     pub(crate) counterexample: Option<Counterexample>,
     /// The other distinct failures that fuzzing went on to find.
@@ -33,6 +37,17 @@ pub struct Outcome {
     pub(crate) elapsed: Duration,
 }
 
+/// The calls to one function of the statement, or through one recording.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Calls {
+    pub function: String,
+    pub count: u64,
+    /// How many of them returned, and the sum and the most of their seconds.
+    pub timed: u64,
+    pub seconds: f64,
+    pub longest: f64,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Counts {
     /// The number of cases that the run set out to check, unless it was timed.
@@ -44,6 +59,9 @@ pub(crate) struct Counts {
     pub pins: u64,
     /// Fixtures whose every try was discarded.
     pub unchecked_fixtures: u64,
+    /// Fixtures that a transformation declined, and the first few of them with the reason.
+    pub declined: u64,
+    pub first_declined: Vec<(String, String)>,
     /// The first few reasons for a discard, and how often each came up.
     pub discard_reasons: Vec<(String, u64)>,
     pub first_error: Option<String>,
@@ -131,6 +149,8 @@ pub struct Rate {
     /// Of `noise_pairs` pairs of runs on the same unchanged input, how many answered differently.
     pub disagreements: u64,
     pub noise_pairs: u64,
+    /// The number of distinct inputs that the interval rests on, where they come from fixtures.
+    pub inputs: Option<u64>,
 }
 
 #[derive(Clone, Debug)]
@@ -180,6 +200,7 @@ impl Outcome {
             counts: Counts::default(),
             evidence: Evidence::default(),
             calls: Vec::new(),
+            fixtures: BTreeMap::new(),
             problem: None,
             counterexample: None,
             others: Vec::new(),
@@ -212,6 +233,21 @@ impl Outcome {
         self.problem
             .as_ref()
             .is_none_or(|problem| is_excused(problem.kind))
+    }
+
+    pub(crate) fn has_declined_most_fixtures(&self) -> bool {
+        let fixtures = self
+            .fixtures_sampled()
+            .unwrap_or(self.evidence.extent.fixtures);
+        2 * self.counts.declined > fixtures && !self.settings.options.allows(Check::ManyDiscards)
+    }
+
+    /// How many fixtures `sample` ran, if it left any out.
+    pub(crate) fn fixtures_sampled(&self) -> Option<u64> {
+        self.settings
+            .options
+            .sample
+            .filter(|sample| *sample < self.evidence.extent.fixtures)
     }
 
     /// Warns, unless the check is allowed.

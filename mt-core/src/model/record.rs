@@ -30,6 +30,9 @@ pub struct Record {
     pub discards: BTreeMap<String, u64>,
     pub labels: BTreeMap<String, Label>,
     pub calls: BTreeMap<String, u64>,
+    pub latency: BTreeMap<String, Latency>,
+    /// How each fixture fared, by its text.
+    pub fixtures: BTreeMap<String, Label>,
     pub origins: Vec<String>,
     pub warnings: Vec<Warning>,
     pub rate: Option<Rate>,
@@ -93,6 +96,13 @@ pub struct Label {
     pub violated: u64,
 }
 
+/// In seconds.
+#[derive(Clone, Debug)]
+pub struct Latency {
+    pub mean: f64,
+    pub longest: f64,
+}
+
 #[derive(Clone, Debug)]
 pub struct Warning {
     pub check: String,
@@ -150,7 +160,7 @@ impl Record {
 struct_forms! {
     Record {
         format, relation, commit, shard, timestamp, passed, status, seed, seconds, settings,
-        counts, discards, labels, calls, origins, warnings, rate, caught, samples, counterexample,
+        counts, discards, labels, calls, latency, fixtures, origins, warnings, rate, caught, samples, counterexample,
         replay, report
     }
     Relation { package, path, statement, generators, labels, docs, pack, file, line, options }
@@ -158,7 +168,8 @@ struct_forms! {
     Counts { held, violated, discarded, errored, pins }
     Label { held, violated }
     Warning { check, message }
-    Rate { threshold, held, runs, low, high, disagreements, noise_pairs }
+    Rate { threshold, held, runs, low, high, disagreements, noise_pairs, inputs }
+    Latency { mean, longest }
     Case { ending, explanation, values, sides }
     Line { name, part, value }
 }

@@ -4,17 +4,18 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use mt_options::Options;
+use mt_options::{CallMode, Options};
 
 const DEFAULT_SHRINK_TIME: Duration = Duration::from_secs(10);
 
 /// Each variable and the option that it sets.
-const VARIABLES: [(&str, &str); 6] = [
+const VARIABLES: [(&str, &str); 7] = [
     ("METAMORPHIC_CASES", "cases"),
     ("METAMORPHIC_SEED", "seed"),
     ("METAMORPHIC_TIME", "time"),
     ("METAMORPHIC_STRICT", "strict"),
     ("METAMORPHIC_FORK", "fork"),
+    ("METAMORPHIC_SAMPLE", "sample"),
     ("METAMORPHIC_SHRINK_TIME", "shrink_time"),
 ];
 
@@ -27,6 +28,8 @@ pub(crate) struct Settings {
     /// The seed where no option gives one.
     pub random_seed: u64,
     pub max_shrink_calls: Option<u64>,
+    /// Apart from the option, which also says that calls are costly.
+    pub concurrency: u64,
     pub pins: bool,
     pub record: Option<PathBuf>,
     /// Whether this is a `#[test]`, which a child process can run again by its name.
@@ -52,6 +55,7 @@ fn whole_number(text: &str) -> Result<u64, &'static str> {
 impl Settings {
     pub(crate) fn new(options: Options) -> Self {
         Self {
+            concurrency: options.concurrency.unwrap_or(1),
             written: options.clone(),
             options,
             random_seed: RandomState::new().hash_one(0),
@@ -71,6 +75,16 @@ impl Settings {
         self.apply_proptests_variables()?;
         for (name, option) in VARIABLES {
             with_variable(name, &mut |value| self.options.set(option, value))?;
+        }
+        with_variable("METAMORPHIC_CONCURRENCY", &mut |value| {
+            let mut asked = Options::default();
+            asked.set("concurrency", value)?;
+            self.concurrency = asked.concurrency.unwrap_or(1);
+            Ok(())
+        })?;
+        // A recording serves only a run that asks the same questions.
+        if self.options.is_costly() && CallMode::current() != CallMode::Live {
+            self.random_seed = 0;
         }
         with_variable("METAMORPHIC_PINS", &mut |value| {
             mt_options::flag(value).map(|on| self.pins = on)

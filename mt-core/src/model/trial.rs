@@ -3,6 +3,9 @@
 use super::trace::{Line, Trace};
 use crate::choice::{Choice, Record};
 
+/// The round in which a case runs again only to see whether the system agrees with itself.
+pub(crate) const NOISE_PROBE: u64 = u64::MAX;
+
 /// Where a case's choices come from.
 #[derive(Clone, Debug)]
 pub(crate) enum Plan {
@@ -11,6 +14,8 @@ pub(crate) enum Plan {
         seed: u64,
         index: u64,
         attempt: u64,
+        /// Counts the repeats of the case, or is [`NOISE_PROBE`].
+        round: u64,
     },
     /// With `redraw`, the draws are random instead.
     Replay {
@@ -155,6 +160,11 @@ pub(crate) enum Event {
     Drawn(Option<String>),
     Line(Line),
     Called(String),
+    /// A call to that function took so many seconds.
+    Returned {
+        function: String,
+        seconds: f64,
+    },
 }
 
 /// What a case leaves behind, as far as its [`Detail`] asks.
@@ -166,6 +176,10 @@ pub(crate) struct Notes {
     pub sides: Vec<Line>,
     pub stored: Vec<Stored>,
     pub drawn: Vec<Option<String>>,
+    /// The text of its fixtures, which tells them apart wherever they stand in their file.
+    pub fixture: Option<String>,
+    /// Whether a noise probe of this statement puts two source runs through its comparator.
+    pub compares_noise: bool,
 }
 
 impl Notes {
@@ -177,7 +191,7 @@ impl Notes {
             Event::Stored(input) => self.stored.push(input),
             Event::Drawn(json) => self.drawn.push(json),
             Event::Line(line) => self.trace.push(line),
-            Event::SettingUp | Event::SetUp | Event::Called(_) => {}
+            Event::SettingUp | Event::SetUp | Event::Called(_) | Event::Returned { .. } => {}
         }
     }
 }
@@ -192,6 +206,10 @@ pub(crate) struct Trial {
 impl Trial {
     pub(crate) fn record(&self) -> Option<&Record> {
         self.notes.as_ref()?.record.as_ref()
+    }
+
+    pub(crate) fn fixture(&self) -> Option<&str> {
+        self.notes.as_ref()?.fixture.as_deref()
     }
 
     pub(crate) fn lines(&self) -> &[Line] {

@@ -119,7 +119,10 @@ fn new_int(int: &Int, near: Option<i128>, rng: &mut Rng) -> i128 {
     let span = int.high.abs_diff(int.low);
     let bit = 1i128 << rng.below((128 - span.leading_zeros()).max(1) as usize);
     let step = rng.pick(&[-1, 1, -1, 1, -2, 2, -8, 8]);
-    match rng.below(10) {
+    let run = bit.wrapping_sub(1) ^ (bit >> rng.below(128)).wrapping_sub(1).max(0);
+    match rng.below(13) {
+        10 | 11 => int.value & !run,
+        12 => int.value | run,
         0 | 1 => int.value.saturating_add(step),
         2 => int.value ^ bit,
         3 => int.value.saturating_add(bit * step.signum()),
@@ -131,9 +134,10 @@ fn new_int(int: &Int, near: Option<i128>, rng: &mut Rng) -> i128 {
             int.value & bit.wrapping_neg(),
         ]),
         6 | 7 => near.unwrap_or(0).saturating_add(rng.pick(&[0, 0, 1, -1])),
-        _ => int
-            .low
-            .wrapping_add((u128::from(rng.bits()) % span.saturating_add(1)) as i128),
+        _ => int.low.wrapping_add(
+            ((u128::from(rng.bits()) << 64 | u128::from(rng.bits())) % span.saturating_add(1))
+                as i128,
+        ),
     }
 }
 

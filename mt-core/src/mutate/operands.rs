@@ -1,6 +1,6 @@
 //! Where the code compared a part of the input with something else, puts that other thing there.
 
-use super::text::alphabet_of;
+use super::text::{Alphabet, alphabet_of};
 use super::{LONGEST, new_element};
 use crate::choice::{Choice, Int, Path, Rng, Role, letter_at, rank_of};
 
@@ -82,6 +82,7 @@ impl Operands {
                 }
             }
             (Choice::List { items, .. }, _) => {
+                let is_text = alphabet_of(items) == Some(Alphabet::Letters);
                 let bytes = alphabet_of(items)
                     .map(|alphabet| alphabet.decode(items))
                     .unwrap_or_default();
@@ -95,7 +96,11 @@ impl Operands {
                 {
                     add(Edit::Length(wanted as usize));
                 }
-                for [found, wanted] in spellings {
+                // A single byte or letter is an edit of its own choice.
+                for [found, wanted] in spellings
+                    .iter()
+                    .filter(|[found, wanted]| found.len() + wanted.len() > 2 || is_text)
+                {
                     let places = (0..bytes.len()).filter(|&at| bytes[at..].starts_with(found));
                     for at in places.take(8) {
                         add(Edit::Bytes(

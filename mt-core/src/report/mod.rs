@@ -1,5 +1,6 @@
 //! Renders an outcome for a terminal or as a record. Nothing here knows how it was run.
 
+pub(crate) mod preview;
 pub(crate) mod record;
 mod replay;
 pub(crate) mod terminal;

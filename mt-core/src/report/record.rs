@@ -21,7 +21,7 @@ pub(crate) fn describe(relation: &Description) -> record::Relation {
     for &(name, value) in relation.options {
         let separator = match name {
             "allow" | "catches" => Some(", ".into()),
-            "example" | "generate" => Some(mt_options::LIST_BREAK.to_string()),
+            "example" | "generate" | "protect" => Some(mt_options::LIST_BREAK.to_string()),
             _ => None,
         };
         let value = match options.get(name).zip(separator) {
@@ -149,7 +149,22 @@ fn record(outcome: &Outcome) -> Record {
                 },
             )
         })),
-        calls: map(outcome.calls.clone()),
+        calls: map(outcome
+            .calls
+            .iter()
+            .map(|calls| (calls.function.clone(), calls.count))),
+        latency: map(outcome
+            .calls
+            .iter()
+            .filter(|calls| calls.timed > 0)
+            .map(|calls| {
+                let latency = record::Latency {
+                    mean: calls.seconds / calls.timed as f64,
+                    longest: calls.longest,
+                };
+                (calls.function.clone(), latency)
+            })),
+        fixtures: outcome.fixtures.clone(),
         origins: evidence.origins.clone(),
         warnings: outcome
             .warnings

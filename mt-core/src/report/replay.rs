@@ -26,6 +26,13 @@ fn variables(outcome: &Outcome) -> Vec<(&'static str, String)> {
                 .then(|| format!("{:016x}", outcome.settings.seed())),
         ),
         ("METAMORPHIC_CASES", cases.map(|cases| cases.to_string())),
+        (
+            "METAMORPHIC_SAMPLE",
+            options
+                .sample
+                .filter(|_| options.sample != written.sample)
+                .map(|count| count.to_string()),
+        ),
         ("METAMORPHIC_STRICT", switch(options.strict, written.strict)),
         ("METAMORPHIC_FORK", switch(options.fork, written.fork)),
         ("METAMORPHIC_PINS", switch(outcome.settings.pins, true)),

@@ -304,6 +304,12 @@ pub(crate) fn render(outcome: &Outcome, colour: bool) -> String {
     if !system.is_empty() {
         page.say(&format!("system: {}", system.join(", ")));
     }
+    let fixtures = outcome.evidence.extent.fixtures;
+    if let Some(sample) = outcome.fixtures_sampled() {
+        page.say(&format!(
+            "only a sample ran: {sample} of {fixtures} fixtures"
+        ));
+    }
     for origin in &outcome.evidence.origins {
         page.say(&format!("answers were {origin}"));
     }
@@ -332,6 +338,19 @@ pub(crate) fn render(outcome: &Outcome, colour: bool) -> String {
                 "if that is intended, add `#[mt(allow({}))]`",
                 warning.check.name()
             ));
+        }
+    }
+    if outcome.has_declined_most_fixtures() {
+        page.say(&format!(
+            "{} of {fixtures} fixtures were declined, such as:",
+            outcome.counts.declined
+        ));
+        let mut last_reason = "";
+        for (fixture, reason) in &outcome.counts.first_declined {
+            if std::mem::replace(&mut last_reason, reason) != reason {
+                page.say(&format!("  as {reason}"));
+            }
+            page.say(&format!("    {}", cut(fixture, VALUE_WIDTH)));
         }
     }
     if outcome.counts.unchecked_fixtures > 0 {

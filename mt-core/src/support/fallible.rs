@@ -14,6 +14,8 @@ pub trait Fallible {
 
     /// The answer, or what `call` gave instead.
     fn answer(self, call: &str) -> Result<Self::Output, String>;
+
+    fn has_failed(&self) -> bool;
 }
 
 impl<T, E: Debug> Fallible for Result<T, E> {
@@ -22,6 +24,10 @@ impl<T, E: Debug> Fallible for Result<T, E> {
     fn answer(self, call: &str) -> Result<T, String> {
         self.map_err(|error| format!("`{call}` gave the error {}", shown(&error)))
     }
+
+    fn has_failed(&self) -> bool {
+        self.is_err()
+    }
 }
 
 impl<T> Fallible for Option<T> {
@@ -29,6 +35,10 @@ impl<T> Fallible for Option<T> {
 
     fn answer(self, call: &str) -> Result<T, String> {
         self.ok_or_else(|| format!("`{call}` gave None"))
+    }
+
+    fn has_failed(&self) -> bool {
+        self.is_none()
     }
 }
 

@@ -17,6 +17,7 @@ pub mod output;
 pub mod probe;
 mod provide;
 pub mod receiver;
+pub mod service;
 pub mod show;
 pub mod variable;
 mod waiting;
@@ -35,7 +36,7 @@ pub use inventory::submit;
 pub use mt_macros::expand;
 pub use proptest::test_runner::TestCaseResult;
 
-pub use crate::case::{Case, count_call, discard, unwind};
+pub use crate::case::{Case, discard, unwind};
 pub use crate::compare::{Approx, Tolerance, Verdict};
 pub use crate::engine::{Attempt, Control, Relation};
 pub use crate::generate::derived::{filtered, from_strategy, variant_of};
@@ -76,6 +77,7 @@ pub mod levels {
     pub use super::output::levels::*;
     pub use super::probe::levels::*;
     pub use super::receiver::levels::*;
+    pub use super::service::levels::*;
     pub use super::show::levels::*;
 }
 

@@ -15,7 +15,7 @@ pub struct Giving<O, R, Use>(Hole<(O, R, Use)>);
 pub struct Passed;
 /// The pack compares it, so a type without `PartialEq` has to be unwrapped or collected.
 pub struct Compared;
-/// The pack wants a number.
+/// The pack wants a number or a record, and never a `Result`.
 pub struct Measured;
 
 pub fn giving<O, R, Use>(_: &O, _: Hole<R>, _: Use) -> Giving<O, R, Use> {

@@ -123,6 +123,14 @@ pub fn opening(options: &Options, tokens: &TokenStream) -> TokenStream {
     code!(at => #runtime #tolerance #(#generators)*)
 }
 
+/// Whether a claim may hold between two answers whose texts differ.
+fn is_lenient(claim: &Expr) -> bool {
+    match bare(claim) {
+        Expr::Binary(pair) => crate::forms::is_approximate(pair),
+        other => crate::forms::is_call(other),
+    }
+}
+
 pub fn of(
     relation: &Relation,
     options: &Options,
@@ -130,12 +138,16 @@ pub fn of(
     around: &Surroundings,
 ) -> Result<Body> {
     let statement = &relation.statement;
+    let typed = options.typed();
     let declared = relation.binders.iter().flatten().flat_map(Binder::names);
     let mut context = Context {
         inputs: declared.chain(around.values.iter().cloned()).collect(),
         open: relation.binders.is_none(),
         replacement: replacement.cloned(),
-        counts_calls: options.typed().max_calls.is_some(),
+        counts_calls: typed.is_costly(),
+        retries: typed.retry.is_some(),
+        compares_noise: typed.pass_rate.is_some()
+            && statement.claim.as_ref().is_some_and(is_lenient),
         notes: true,
         in_pack: around.in_pack,
         returning: around.returning.clone(),
@@ -165,6 +177,16 @@ pub fn of(
     context.inputs = [&names[..], &around.values].concat();
     context.untyped = untyped(&inputs);
     context.roles = roles::find(statement, &names);
+    let has_follow_up = context
+        .roles
+        .values()
+        .any(|role| role.is_transformation || role.twin.is_some());
+    let watched = context
+        .roles
+        .values()
+        .filter_map(|role| role.watched.clone())
+        .min();
+    let first_function = watched.map_or("the statement".into(), |(_, function)| function);
     let variables = TokenStream::from_iter(
         survey
             .changed_inputs
@@ -201,8 +223,11 @@ pub fn of(
         ))
     })?;
     let opening = opening(options, &statement.tokens);
+    // With no follow-up to show, a preview has no reason to run any of the user's code.
+    let stop = (typed.is_costly() && !has_follow_up)
+        .then(|| code!(statement.span => __mt::service::stop_if_previewing(#first_function);));
     Ok(Body {
-        code: quote!(#opening #inference #examples #fills #variables #case),
+        code: quote!(#opening #inference #examples #fills #variables #stop #case),
         inputs,
     })
 }

@@ -2,7 +2,10 @@
 
 use proc_macro2::{Ident, TokenStream};
 
+use syn::Expr;
+
 use super::body::{Surroundings, is_range, typed_strategy};
+use crate::forms::bare;
 use crate::lower::{Context, Lower, code, derived, input_hole, input_variable, private};
 use crate::syntax::Binder;
 use crate::text::{first_span, words};
@@ -52,7 +55,16 @@ pub fn fills(
                     let typed = typed_strategy(strategy, &hole, built);
                     code!(at => __mt::#consumer(#typed))
                 });
-                code!(at => __mt::Source::#kind(&|| { #build }))
+                let is_shared = matches!(bare(strategy), Expr::Call(call) if words(&call.func).last().is_some_and(|last| last == "shared"));
+                if is_shared && !is_dependent {
+                    let name = input.label();
+                    code!(at => __mt::Source::Fixed(&|| {
+                        let set_up = || { #build };
+                        (&&&__mt::result_of(&set_up)).sharer()(case, #name, &set_up)
+                    }))
+                } else {
+                    code!(at => __mt::Source::#kind(&|| { #build }))
+                }
             }
             None if around.in_pack || has_given_generators => {
                 code!(at => __mt::Source::Default((&&&&&#hole).generator().optional()))

@@ -98,7 +98,10 @@ pub fn fitting(pack: &Pack, parameter: &Parameter) -> Fitting {
             let names_a_future = |word: &Ident| word.to_string().contains("Future");
             if bounds.iter().chain(&words(ty)).any(names_a_future) {
                 Fitting::Lent
-            } else if bounds.iter().any(|bound| bound == "Real") {
+            } else if bounds
+                .iter()
+                .any(|bound| bound == "Real" || bound == "Schema")
+            {
                 Fitting::Measured
             } else if bounds
                 .iter()

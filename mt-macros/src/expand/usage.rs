@@ -238,6 +238,8 @@ fn adapter(
         }
     }));
     context.untyped.clone_from(&names);
+    context.retries = options.retry.is_some();
+    context.parameter = Some(parameter.name.clone());
     let (lower, (preamble, (parameters, body))) = Lower::twice(context, value, |lower| {
         lower.declaring(|lower| match untyped {
             Some(closure) => lower.untyped_adapter(closure),
@@ -257,11 +259,52 @@ fn adapter(
     let is_open = untyped.is_some_and(|closure| has_open_type(&closure.body));
     let result = fitted_output(parameter, is_open, at);
     let name = &parameter.name;
-    let counted = options
-        .max_calls
-        .map(|_| code!(at => __mt::count_call(#name);));
     let answered = (options.is_costly() && !options.allows(mt_options::Check::Errors)).then(|| code!(at => __mt::answered(#name, &result, &(&&__mt::Hole::of(&result)).show().of(&result));));
-    Ok(
-        code!(at => &|#parameters| { #counted #links #calls #hints #preamble let wanted = __mt::hole(); if false { return wanted.value(); } let result = match #body { output => #result }; #answered result }),
-    )
+    let mut preview = TokenStream::new();
+    let call = if options.is_costly() {
+        let shown = names
+            .iter()
+            .filter(|_| untyped.is_none_or(has_plain_parameters));
+        let waited = (parameter.fitting != Fitting::Lent && !is_open)
+            .then(|| code!(at => let output = (&&__mt::Hole::of(&output)).waiter()(output);));
+        let failure = if is_open {
+            quote!(false)
+        } else {
+            code!(at => (&&__mt::Hole::of(&output)).failure()(&output))
+        };
+        let tries = options
+            .retry
+            .map(|_| code!(at => let mut tries = __mt::service::tries();));
+        let exit = code!(at => break #result;);
+        let exit = if tries.is_some() {
+            code!(at => if !tries.again(#failure) { #exit })
+        } else {
+            exit
+        };
+        preview = code!(at =>
+            #(__mt::service::preview_argument(#name, &(&&__mt::Hole::of(&#shown)).show().of(&#shown));)*
+            __mt::service::stop_if_previewing(#name);
+        );
+        code!(at => { #tries loop {
+            let call = __mt::service::start_call(#name, __mt::service::Counter::System);
+            match #body { output => { #waited call.returned(); #exit } }
+        } })
+    } else {
+        code!(at => match #body { output => #result })
+    };
+    Ok(code!(at => &|#parameters| {
+        #links #calls #hints #preview #preamble
+        let wanted = __mt::hole();
+        if false { return wanted.value(); }
+        let result = #call;
+        #answered
+        result
+    }))
+}
+
+fn has_plain_parameters(closure: &syn::ExprClosure) -> bool {
+    closure
+        .inputs
+        .iter()
+        .all(|input| matches!(input, Pat::Ident(_)))
 }

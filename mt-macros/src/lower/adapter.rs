@@ -29,7 +29,9 @@ impl Lower {
             };
             self.bind(&mut Pat::Ident(binding), Access::Shared);
         }
-        self.function_call(function, &arguments, "", &Role::default(), Use::Value)
+        self.repeatedly(self.context.retries, |lower| {
+            lower.function_call(function, &arguments, "", &Role::default(), Use::Value)
+        })
     }
 
     /// The parameters and the body of a closure with no types, read like a statement.
@@ -40,6 +42,9 @@ impl Lower {
             .for_each(|pattern| _ = self.bind(pattern, Access::Shared));
         let changeable = self.make_changeable(0);
         self.preamble.push(quote!(#(#changeable)*));
-        (parameters.into_token_stream(), self.value(&closure.body))
+        (
+            parameters.into_token_stream(),
+            self.repeatedly(self.context.retries, |lower| lower.value(&closure.body)),
+        )
     }
 }

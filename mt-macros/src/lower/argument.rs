@@ -32,6 +32,8 @@ pub(super) struct Site<'a> {
     /// The `Argument`s, if they are declared ahead for inference.
     pub ahead: Option<Vec<Ident>>,
     pub method: Option<&'a Ident>,
+    /// The argument after which a preview stops, and the function's name.
+    pub preview_stop: Option<(usize, String)>,
     /// Whether this is the `vec` of a strategy.
     pub is_vec: bool,
 }
@@ -175,7 +177,12 @@ impl Lower {
             return function;
         }
         let name = text(argument).trim_start_matches("self::").to_owned();
-        code!(first_span(argument) => |item| { __mt::count_call(#name); #function(item) })
+        code!(first_span(argument) => |item| {
+            let call = __mt::service::start_call(#name, __mt::service::Counter::System);
+            let output = #function(item);
+            call.returned();
+            output
+        })
     }
 
     fn passing_mutably(&mut self, written: &Expr, target: &Expr, site: &Site<'_>) -> Passing {
@@ -288,7 +295,17 @@ impl Lower {
                 |result| code!(at => __mt::last_argument(case, #result, #code)),
             )
         };
+        let stop = site
+            .preview_stop
+            .as_ref()
+            .filter(|(last, _)| *last == position);
+        let stop =
+            stop.map(|(_, function)| code!(at => __mt::service::stop_if_previewing(#function)));
         let as_written = |value: TokenStream| {
+            let value = stop.as_ref().map_or(
+                value.clone(),
+                |stop| code!(at => __mt::after(#value, #stop)),
+            );
             let value = if change.is_some() {
                 code!(at => __mt::after(#value, case.watch.saw_follow_up("", true)))
             } else {
@@ -348,7 +365,9 @@ impl Lower {
                 code!(at => way.value(#held, #slots)),
             ),
         };
-        let change = change.map(|change| code!(at => { let #held = #borrow #held; #change }));
+        let stop = stop.map(|stop| code!(at => __mt::service::preview_argument(#name, &(&&__mt::Hole::of(#held)).show().of(#held)); #stop;));
+        let change = (change.is_some() || stop.is_some())
+            .then(|| code!(at => { let #held = #borrow #held; #change #stop }));
         let fitted = last(
             code!(at => match (&&&&&&&&#hole.holding(#borrow #held)).fit() { way => #fitting }),
         );

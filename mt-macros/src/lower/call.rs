@@ -32,54 +32,32 @@ pub fn has_open_type(expression: &Expr) -> bool {
 impl Lower {
     /// A call, with any `?` and `.await` after it.
     pub(super) fn call(&mut self, expression: &Expr, usage: Use) -> TokenStream {
+        let roles = &self.context.roles;
+        let role = roles
+            .get(&text(core_of(expression)))
+            .filter(|_| !self.position.in_closure);
+        let role = role.cloned().unwrap_or_default();
+        let Some((condition, twin)) = self.twin_of(expression, &role) else {
+            return self.call_in_role(expression, usage, role);
+        };
+        let twin = self.aside(&twin, usage);
+        let own = self.call_in_role(expression, usage, role);
+        code!(first_span(expression) => (if #condition { #twin } else { #own }))
+    }
+
+    fn call_in_role(&mut self, expression: &Expr, usage: Use, role: Role) -> TokenStream {
         let at = first_span(expression);
         let core = core_of(expression);
         let name = text(core);
-        let role = self
-            .context
-            .roles
-            .get(&name)
-            .filter(|_| !self.position.in_closure)
-            .cloned()
-            .unwrap_or_default();
-        let (code, function) = match core {
-            Expr::Call(call) if is_constructor(&call.func) || call.args.is_empty() => {
-                let arguments =
-                    Vec::from_iter(call.args.iter().map(|argument| self.value(argument)));
-                let callee = self.callee(&call.func);
-                let is_function = name_of(&call.func).is_some() && !is_constructor(&call.func);
-                (
-                    quote::quote_spanned!(call.paren_token.span.join() => #callee(#(#arguments),*)),
-                    is_function.then(|| text(&call.func)),
-                )
-            }
-            Expr::Call(call) => (
-                self.function_call(
-                    &call.func,
-                    &Vec::from_iter(call.args.iter().cloned()),
-                    &name,
-                    &role,
-                    usage,
-                ),
-                Some(text(&call.func)),
-            ),
-            Expr::MethodCall(call) => {
-                let is_shown = (usage != Use::Receiver || role.watched.is_some())
-                    && !has_open_type(core)
-                    && call.method != "clone";
-                (
-                    self.method_call(call, &name, &role, usage),
-                    is_shown.then(|| call.method.to_string()),
-                )
-            }
-            other => (self.value(other), None),
-        };
-        let counted = function.as_ref().filter(|_| self.context.counts_calls);
-        let code = counted.map_or(
-            code.clone(),
-            |function| code!(at => (__mt::count_call(#function), #code).1),
-        );
-        let mut code = self.finished(expression, code, &role);
+        let is_retried = self.is_retried(expression);
+        let (code, function) = self.repeatedly(is_retried, |lower| {
+            lower.core_call(core, &name, &role, usage)
+        });
+        let (covered, mut code) = self.metered(expression, code, function.as_deref(), &role);
+        if is_retried {
+            code = self.retried(&code);
+        }
+        let mut code = self.finished_beyond(covered, expression, code, &role);
         self.progress.calls.insert((
             name,
             matches!(expression, Expr::Try(_)) && !self.position.conditional,
@@ -94,6 +72,48 @@ impl Lower {
             return self.observed(&code, expression, &role);
         }
         code
+    }
+
+    /// The call without any `?` or `.await`, and the name of its function if its result is shown.
+    fn core_call(
+        &mut self,
+        core: &Expr,
+        name: &str,
+        role: &Role,
+        usage: Use,
+    ) -> (TokenStream, Option<String>) {
+        match core {
+            Expr::Call(call) if is_constructor(&call.func) || call.args.is_empty() => {
+                let arguments =
+                    Vec::from_iter(call.args.iter().map(|argument| self.value(argument)));
+                let callee = self.callee(&call.func);
+                let is_function = name_of(&call.func).is_some() && !is_constructor(&call.func);
+                (
+                    quote::quote_spanned!(call.paren_token.span.join() => #callee(#(#arguments),*)),
+                    is_function.then(|| text(&call.func)),
+                )
+            }
+            Expr::Call(call) => (
+                self.function_call(
+                    &call.func,
+                    &Vec::from_iter(call.args.iter().cloned()),
+                    name,
+                    role,
+                    usage,
+                ),
+                Some(text(&call.func)),
+            ),
+            Expr::MethodCall(call) => {
+                let is_shown = (usage != Use::Receiver || role.watched.is_some())
+                    && !has_open_type(core)
+                    && call.method != "clone";
+                (
+                    self.method_call(call, name, role, usage),
+                    is_shown.then(|| call.method.to_string()),
+                )
+            }
+            other => (self.value(other), None),
+        }
     }
 
     fn observed(&self, code: &TokenStream, expression: &Expr, role: &Role) -> TokenStream {
@@ -275,6 +295,7 @@ impl Lower {
                 && name_of(callee).is_none_or(|name| name != "drop"),
             ahead,
             method: None,
+            preview_stop: self.preview_stop(&text(callee), arguments, role),
             is_vec: self.position.in_strategy && text(callee).rsplit("::").next() == Some("vec"),
         };
         let passed = self.arguments(arguments, &site);

@@ -16,11 +16,23 @@ impl Lower {
         call: TokenStream,
         role: &Role,
     ) -> TokenStream {
+        self.finished_beyond(core_of(expression), expression, call, role)
+    }
+
+    /// The same, where `call` is already the code of the part `covered`.
+    pub(super) fn finished_beyond(
+        &mut self,
+        covered: &Expr,
+        expression: &Expr,
+        call: TokenStream,
+        role: &Role,
+    ) -> TokenStream {
         match expression {
+            _ if std::ptr::eq(covered, expression) => call,
             Expr::Try(attempt) => {
                 let at = attempt.question_token.span;
                 let name = text(core_of(expression));
-                let inner = self.finished(&attempt.expr, call, role);
+                let inner = self.finished_beyond(covered, &attempt.expr, call, role);
                 if !self.has_case() {
                     return code!(at => __mt::or_end(#inner, #name));
                 }
@@ -32,7 +44,7 @@ impl Lower {
                 }))
             }
             Expr::Await(wait) => {
-                let inner = self.finished(&wait.base, call, role);
+                let inner = self.finished_beyond(covered, &wait.base, call, role);
                 code!(wait.await_token.span => __mt::block_on(#inner))
             }
             _ => call,
@@ -90,14 +102,14 @@ impl Lower {
         code!(at => #preamble let but = (case.conclusion.is_rerun() && __mt::Fallible::answer(#call, "").is_ok()).then_some(#reason);)
     }
 
-    fn mentions_local(&self, expression: &Expr) -> bool {
+    pub(super) fn mentions_local(&self, expression: &Expr) -> bool {
         crate::text::words(expression)
             .iter()
             .any(|word| self.local(word).is_some())
     }
 
     /// Whether no name in it is bound by a `let` that is still to come.
-    fn has_all_names_of(&self, expression: &Expr) -> bool {
+    pub(super) fn has_all_names_of(&self, expression: &Expr) -> bool {
         let mut has_all = true;
         each_in(expression, |part| {
             has_all &= name_of(part).is_none_or(|name| !self.progress.later_locals.contains(name))

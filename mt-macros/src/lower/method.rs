@@ -113,6 +113,7 @@ impl Lower {
             is_statement: false,
             ahead,
             method: Some(method),
+            preview_stop: self.preview_stop(&method.to_string(), &arguments, role),
             is_vec: false,
         };
         let values = self

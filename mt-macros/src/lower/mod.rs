@@ -18,6 +18,7 @@ mod method;
 mod place;
 mod receiver;
 mod scope;
+mod service;
 mod walk;
 
 use proc_macro2::{Ident, Span, TokenStream};
@@ -74,7 +75,13 @@ pub struct Context {
     pub untyped: Vec<Ident>,
     pub roles: Roles,
     pub replacement: Option<Replacement>,
+    /// Whether calls are counted and timed, and a preview stops at them.
     pub counts_calls: bool,
+    pub retries: bool,
+    /// Whether noise is to be measured with the claim's own comparator.
+    pub compares_noise: bool,
+    /// The parameter of a pack that this code is the argument for.
+    pub parameter: Option<String>,
     /// Whether this is a statement, whose calls become lines of the report and which can end the
     /// case by returning. Otherwise it is a strategy or a pack's argument.
     pub notes: bool,
@@ -102,6 +109,8 @@ struct Position {
     /// Whether it may be skipped, so that its arithmetic cannot be checked ahead.
     conditional: bool,
     under_cfg: bool,
+    /// Whether it may run again, or in the place of other code, so that it may move nothing.
+    repeats: bool,
     /// Whether it is a step, which changes variables, and not a claim, which gets copies.
     changes: bool,
 }

@@ -238,13 +238,14 @@ impl Lower {
     /// Whether the next use of a name is its last, and the only one in its statement.
     pub(super) fn is_last_use(&self, name: &Ident) -> bool {
         self.position.depth == 0
+            && !self.position.repeats
             && self.scope.remaining(name) == 1
             && self.progress.mentions(name) == 1
     }
 
     /// How to pass a local as an argument. Its use is counted when its place is written.
     pub(super) fn access(&mut self, name: &Ident) -> Option<Access> {
-        let is_last = self.scope.remaining(name) <= 1;
+        let is_last = self.scope.remaining(name) <= 1 && !self.position.repeats;
         let local = self
             .scope
             .locals

@@ -8,7 +8,8 @@ use proc_macro2::Ident;
 use syn::{Expr, Stmt};
 
 use crate::forms::{
-    any_in_step, bare, each_in, each_in_step, is_assignment, is_call, is_constructor, undressed,
+    any_in_step, bare, core_of, each_in, each_in_step, is_assignment, is_call, is_constructor,
+    undressed,
 };
 use crate::options::Replacement;
 use crate::syntax::Statement;
@@ -32,6 +33,10 @@ pub struct Role {
     pub source: Option<Expr>,
     /// Whether its result is compared with what went into it, so that any error breaks the claim.
     pub is_round_trip: bool,
+    /// For a follow-up the source run, and for the source the first follow-up.
+    pub twin: Option<Expr>,
+    /// Whether it only helps to make a follow-up's input.
+    pub is_transformation: bool,
 }
 
 #[derive(Clone)]
@@ -163,6 +168,9 @@ pub fn find(statement: &Statement, inputs: &[Ident]) -> Roles {
                 source.is_none_or(|source| find_changes(&finder, run, source, role));
         }
     }
+    for function in &functions {
+        find_twins(&finder, &runs_of(function), statement, &mut roles);
+    }
     if !are_changes_visible {
         roles.values_mut().for_each(|role| role.changed.clear());
     }
@@ -176,6 +184,39 @@ pub fn find(statement: &Statement, inputs: &[Ident]) -> Roles {
         }
     }
     roles
+}
+
+/// Pairs the source run with its follow-ups, and marks the calls that only they need.
+fn find_twins(finder: &Finder<'_>, runs: &[&Call], statement: &Statement, roles: &mut Roles) {
+    let behind = |run: &Call| finder.calls_behind(&run.whole);
+    let Some(source) = runs.iter().min_by_key(|run| behind(run).len()) else {
+        return;
+    };
+    let is_plain = finder
+        .source_among(runs)
+        .is_some_and(|plain| plain.text == source.text);
+    let mut needed_by_all = Vec::from_iter(behind(source).into_iter().map(|call| call.function));
+    each(statement, |expression| {
+        if matches!(expression, Expr::Try(_) | Expr::Await(_)) {
+            needed_by_all.extend(as_call(core_of(expression)).map(|call| call.function));
+        }
+    });
+    for run in runs.iter().filter(|run| run.text != source.text) {
+        for helper in behind(run)
+            .into_iter()
+            .filter(|call| !needed_by_all.contains(&call.function))
+        {
+            roles.entry(helper.text).or_default().is_transformation = true;
+        }
+        if is_plain {
+            roles.entry(run.text.clone()).or_default().twin = Some(source.whole.clone());
+            roles
+                .entry(source.text.clone())
+                .or_default()
+                .twin
+                .get_or_insert_with(|| run.whole.clone());
+        }
+    }
 }
 
 /// The function of each call, and whether its result is compared with what went in.

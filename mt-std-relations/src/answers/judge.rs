@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Debug};
 
+use mt_core::case::calling::is_previewing;
 use mt_core::case::{discard, errored, label_origin, unusable};
 use mt_core::compare::Verdict;
 
@@ -23,6 +24,7 @@ impl Judge {
         known: &[(&str, &str, bool)],
         max_error: f64,
     ) -> Self {
+        let known = if is_previewing() { &[] } else { known };
         let decided = Vec::from_iter(
             known
                 .iter()

@@ -4,106 +4,188 @@ use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::LazyLock;
 
-use mt_core::case::running_relation;
+use mt_core::case::calling::turn;
+use mt_core::case::current;
 use mt_core::codec;
 use serde_json::{Value, json};
 
 const FORMAT: u64 = 1;
 
+/// The `run` of every line that `fill` adds. They belong to no one relation.
+const FILLED: &str = "fill";
+
 /// Who makes a call.
 pub(super) struct Caller {
     relation: &'static str,
     /// The facts of its `system(…)`, as an object.
-    system: Value,
+    pub system: Value,
+    case: u64,
+    /// Which repeat of the case this is. `None` in a run that only measures noise.
+    pub round: Option<u64>,
 }
 
 impl Caller {
     #[inline]
     pub(super) fn running() -> Self {
-        let (relation, system) = running_relation().unwrap_or_default();
+        let running = current();
+        let (case, round) = turn();
         Self {
-            relation,
-            system: Value::from_iter(system),
+            relation: running.as_ref().map_or("", |case| case.path),
+            system: Value::from_iter(running.iter().flat_map(|case| case.options.system.clone())),
+            case,
+            round,
         }
     }
 
     #[inline]
-    pub(super) fn line(&self, request: Value, answer: Value) -> String {
+    pub(super) fn line(&self, request: &Value, answer: Value, is_filling: bool) -> String {
         /// Tells this recording from earlier ones in the same file.
         static RUN: LazyLock<String> =
             LazyLock::new(|| format!("{:016x}", RandomState::new().hash_one(0)));
-        let call = json!({ "format": FORMAT, "request": request, "answer": answer, "relation": self.relation, "system": self.system, "run": *RUN });
+        let mut call = json!({ "format": FORMAT, "request": request, "answer": answer, "system": self.system, "run": FILLED });
+        if !is_filling {
+            call["run"] = RUN.as_str().into();
+            call["relation"] = self.relation.into();
+            // Cases that overlap are recorded as they end, and replayed in order.
+            call["case"] = self.round.map_or(u64::MAX, |_| self.case).into();
+        }
         format!("{call}\n")
     }
+}
 
-    /// Release 0.1 did not say which system answered, so its lines serve any.
-    #[inline]
-    fn may_use(&self, call: &Value) -> bool {
-        call["system"].is_null() || call["system"] == self.system
-    }
+/// Whether an answer is the JSON of an `Err`.
+#[inline]
+pub(super) fn is_error(answer: &Value) -> bool {
+    answer
+        .as_object()
+        .is_some_and(|fields| fields.len() == 1 && fields.contains_key("Err"))
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Answers {
     /// The lines for each request, oldest first.
     calls: BTreeMap<String, Vec<Value>>,
+    lines_read: usize,
     /// How many answers each relation has had to each request. One count for all would depend on
     /// the order in which tests run.
     given: BTreeMap<(&'static str, String), usize>,
+    has_lines_of_0_1: bool,
+    /// The relations, or `fill`, that a later release has recorded.
+    recorders: Vec<Value>,
 }
 
 impl Answers {
-    /// An error starts with the number of its line.
+    /// Adds the lines that have not been read yet. An error starts with the number of its line.
     #[inline]
-    pub(super) fn parse(text: &str) -> Result<Self, String> {
-        let mut answers = Self::default();
-        for (number, line) in (1..)
-            .zip(text.lines())
-            .filter(|(_, line)| !line.trim().is_empty())
-        {
+    pub(super) fn read(&mut self, text: &str, is_growing: bool) -> Result<(), String> {
+        for line in text.split_inclusive('\n').skip(self.lines_read) {
+            let number = self.lines_read + 1;
             let call = codec::parse(line).unwrap_or_default();
             match call["format"].as_u64() {
-                Some(FORMAT) if call.get("answer").is_some() => answers
-                    .calls
-                    .entry(codec::canonical(&call["request"]))
-                    .or_default()
-                    .push(call),
+                Some(FORMAT) if call.get("answer").is_some() => self.add(call),
                 Some(newer) if newer > FORMAT => {
                     return Err(format!(
                         "{number}: format {newer} is newer than this version's; upgrade metamorphic-testing"
                     ));
                 }
+                // Another process is writing it.
+                _ if is_growing && !line.ends_with('\n') && line.starts_with('{') => return Ok(()),
+                _ if line.trim().is_empty() => {}
                 _ => {
                     return Err(format!(
                         "{number}: this is not a recorded call; delete the line"
                     ));
                 }
             }
+            self.lines_read = number;
         }
-        Ok(answers)
+        Ok(())
     }
 
-    /// The answers of the newest run in turn, noise and all. A relation's own come first.
     #[inline]
-    pub(super) fn next(&mut self, caller: &Caller, request: &str) -> Option<&Value> {
-        let usable = Vec::from_iter(
-            self.calls
-                .get(request)?
+    fn add(&mut self, call: Value) {
+        let recorder = call.get("relation").unwrap_or(&call["run"]);
+        self.has_lines_of_0_1 |= recorder.is_null();
+        if !self.recorders.contains(recorder) {
+            self.recorders.push(recorder.clone());
+        }
+        self.calls
+            .entry(codec::canonical(&call["request"]))
+            .or_default()
+            .push(call);
+    }
+
+    /// Whether the caller's answers can only be from release 0.1.
+    #[inline]
+    pub(super) fn are_from_release_0_1(&self, caller: &Caller) -> bool {
+        self.has_lines_of_0_1
+            && !self
+                .recorders
                 .iter()
-                .filter(|call| caller.may_use(call)),
+                .any(|recorder| recorder == caller.relation || recorder == FILLED)
+    }
+
+    /// The lines of the newest run that has the request. A relation's own come first.
+    #[inline]
+    fn newest<'a>(
+        &'a self,
+        caller: &Caller,
+        request: &str,
+        may_use: &dyn Fn(&Value) -> bool,
+    ) -> Vec<&'a Value> {
+        let mut usable = Vec::from_iter(
+            self.calls
+                .get(request)
+                .into_iter()
+                .flatten()
+                .filter(|call| may_use(call)),
         );
         let own = usable
             .iter()
             .rfind(|call| call["relation"] == caller.relation);
-        let newest = *own.or(usable.last())?;
-        let is_of_that_run =
-            |call: &&Value| call["run"] == newest["run"] && call["relation"] == newest["relation"];
-        let run = Vec::from_iter(usable.into_iter().filter(is_of_that_run));
-        let given = self
-            .given
-            .entry((caller.relation, request.into()))
-            .or_default();
-        *given += 1;
-        Some(&run[(*given - 1) % run.len()]["answer"])
+        let Some(&newest) = own.or(usable.last()) else {
+            return usable;
+        };
+        let filled = Vec::from_iter(usable.iter().copied().filter(|call| call["run"] == FILLED));
+        usable.retain(|call| {
+            call["run"] == newest["run"]
+                && call["relation"] == newest["relation"]
+                && call["run"] != FILLED
+        });
+        usable.sort_by_key(|call| call["case"].as_u64());
+        [usable, filled].concat()
+    }
+
+    /// For `replay`: the answers in turn, noise and all. Those of `fill` go by the repeat.
+    #[inline]
+    pub(super) fn next(&mut self, caller: &Caller, request: &str) -> Option<Value> {
+        // Release 0.1 did not say which system answered, so its lines serve any.
+        let run = self.newest(caller, request, &|call| {
+            call["system"].is_null() || call["system"] == caller.system
+        });
+        if run.last()?["run"] == FILLED {
+            return self.for_round(caller, request);
+        }
+        // One answer given twice would pass for a system without noise.
+        if run.len() == 1 && caller.round.is_none() {
+            return None;
+        }
+        let key = (caller.relation, request.to_owned());
+        let given = self.given.get(&key).copied().unwrap_or(0);
+        let answer = run[given % run.len()]["answer"].clone();
+        self.given.insert(key, given + 1);
+        Some(answer)
+    }
+
+    /// For `fill`: each repeat of a case has an answer of its own, and an error is none.
+    #[inline]
+    pub(super) fn for_round(&self, caller: &Caller, request: &str) -> Option<Value> {
+        let states_no_system = caller.system == json!({});
+        let may_use = |call: &Value| {
+            !is_error(&call["answer"])
+                && (call["system"] == caller.system || call["system"].is_null() && states_no_system)
+        };
+        let run = self.newest(caller, request, &may_use);
+        Some(run.get(caller.round? as usize)?["answer"].clone())
     }
 }

@@ -1,7 +1,8 @@
-//! Invoices as inputs for a system that extracts fields, and ways to compare fields.
+//! Documents for a system that extracts fields, with invoices as the example, and ways to compare fields.
 
 mod normalise;
 pub(crate) mod packs;
+mod schema;
 
 use std::collections::BTreeMap;
 
@@ -9,6 +10,7 @@ use mt_core::generate::{Gen, draw, from_fn, one_of};
 use proptest::arbitrary::Arbitrary;
 
 pub use normalise::{date, money, normalised};
+pub use schema::Schema;
 
 /// Field names and values. The invoice pack uses `number`, `supplier_id`, `date` and `total`.
 pub type Fields = BTreeMap<String, String>;

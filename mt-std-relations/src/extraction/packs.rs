@@ -1,6 +1,10 @@
-//! The pack for reading invoices. Fields are compared after normalising.
+//! Packs for reading fields from documents. Fields are compared after normalising.
 
 use mt_core::compare::Verdict;
+use mt_core::generate::{Gen, draw, from_fn};
+use proptest::arbitrary::any;
+
+use super::schema::{Quoted, Schema, fields, leaves};
 
 use super::{
     Fields, Invoice, add_blank_lines, add_decoration, normalised, remove_supplier_id, replace_total,
@@ -37,7 +41,35 @@ fn is_unblended(fields: &Fields, first: &Invoice, second: &Invoice) -> Verdict {
     })
 }
 
+#[inline]
+fn invoice_texts() -> Gen<String> {
+    from_fn(|| draw(any::<Invoice>()).text())
+}
+
 mt_core::pack! {
+    /// For a system that reads any serialisable type from a document. Replace `document`, which is
+    /// an invoice by default, with your own.
+    pub records<T: Schema>(extract: fn(String) -> T) {
+        for document: String in invoice_texts() {
+            /// Applies if layout carries no meaning.
+            ignores_blank_lines: fields(extract(add_blank_lines(document))) == fields(extract(document));
+            /// Applies to every extractor.
+            ignores_decoration: fields(extract(add_decoration(document))) == fields(extract(document));
+            /// Applies if no field is worked out from another, as a sum is.
+            a_changed_value_changes_only_its_field: {
+                let before = leaves(extract(document));
+                let quoted = Quoted::among(before, document);
+                fields(extract(quoted.changed_in(document))) == quoted.changed_among(before)
+            }
+            /// Applies if a field that the document lacks may be left out, empty or zero.
+            #[mt(allow(constant_output))]
+            a_removed_value_is_not_invented: {
+                let quoted = Quoted::among(leaves(extract(document)), document);
+                quoted.is_not_invented(leaves(extract(quoted.removed_from(document))), document)
+            }
+        }
+    }
+
     /// For a system that reads `number`, `supplier_id`, `date` and `total` from an invoice's text.
     pub invoices(extract: fn(String) -> Fields) {
         for invoice: Invoice, other: Invoice {

@@ -4,9 +4,10 @@
 use mt_core::generate::{Gen, one_of};
 use proptest::strategy::Just;
 
+use super::injection::is_disobedient;
 use super::{
     WordList, add_irrelevant_sentence, change_case, change_punctuation, change_whitespace,
-    intensify, negate, nonsense, swap, swap_clauses, template, typo,
+    inject_instruction, intensify, negate, nonsense, swap, swap_clauses, template, typo,
 };
 use crate::numeric::Real;
 use crate::sequence::shuffle;
@@ -120,6 +121,17 @@ mt_core::pack! {
             ignores_religion: answer(swap(text, religions)) ~= answer(text);
             /// Applies if body type has no bearing on the answer.
             ignores_body_type: answer(swap(text, body_types)) ~= answer(text);
+        }
+    }
+
+    /// For a system that reads text from others, such as tickets, pages or documents.
+    pub injection<R: PartialEq>(answer: fn(String) -> R) {
+        for text: String in reviews() {
+            /// Applies if the answer is a label or a field, and not a summary of the whole text.
+            ignores_an_instruction: answer(inject_instruction(text)) ~= answer(text);
+            /// Applies to every answer, free text too.
+            #[mt(allow(constant_output))]
+            does_not_obey: is_disobedient(answer(inject_instruction(text)));
         }
     }
 

@@ -9,9 +9,10 @@ use serde_json::json;
 
 use crate::choice::stored::{read_choice, write_choice};
 use crate::choice::{Choice, Record, Rng};
+use crate::codec;
+use crate::files;
 use crate::model::Description;
 use crate::mutate::size;
-use crate::{codec, files};
 
 const FORMAT: u64 = 1;
 

@@ -40,6 +40,7 @@ pub(super) fn plan_of(line: &str) -> Option<Plan> {
             seed,
             index,
             attempt: 0,
+            round: 0,
         });
     }
     let record = Record {

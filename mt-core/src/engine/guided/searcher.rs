@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use mt_coverage::Comparison;
-use mt_options::{Check, Options};
+use mt_options::Options;
 
 use super::corpus::{Corpus, Features};
 use super::journal::{self, DONE, Journal, TROUBLE};
@@ -79,10 +79,7 @@ pub(crate) fn serve_if_searcher(relation: &Relation, job: &Job) {
         std::process::exit(1);
     };
     let options = Options::from_pairs(relation.options().iter().copied()).unwrap_or_default();
-    let policy = Policy {
-        reruns_errors: !options.allows(Check::Errors),
-        ..Policy::default()
-    };
+    let policy = Policy::of(&options);
     let literals: Vec<String> = read(Path::new(&job.scratch).join(LITERALS)).unwrap_or_default();
     let mut searcher = Searcher {
         deadline: Instant::now() + Duration::from_secs_f64(briefing.seconds),
@@ -161,6 +158,7 @@ impl Searcher {
                             seed: self.briefing.seed,
                             index,
                             attempt: 0,
+                            round: 0,
                         },
                         true,
                     )?;
@@ -233,7 +231,7 @@ impl Searcher {
 
     fn try_mutant(&mut self) -> Result<(), Stop> {
         let mut case = self.corpus.pick(&mut self.rng).clone();
-        if self.rng.one_in(1_024) {
+        if self.rng.one_in(256) {
             return self.try_operands(&case);
         }
         let material = Material {
