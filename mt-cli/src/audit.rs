@@ -65,7 +65,7 @@ fn killers<'a>(log: &str, tests: &'a [Test]) -> Vec<&'a str> {
     found
 }
 
-fn check_version() -> Result<(), String> {
+pub fn check_version() -> Result<(), String> {
     let install = "install it with `cargo install --locked cargo-mutants`";
     let output = cargo::command().args(["mutants", "--version"]).output();
     let Some(output) = output.ok().filter(|output| output.status.success()) else {
@@ -103,8 +103,12 @@ fn write_config(selection: &Selection, copy: &Path) -> Result<(), String> {
 }
 
 /// Runs cargo-mutants, and gives the outcome of each mutant.
-fn mutate(options: &Options, tests: &[Test], scratch: &Path) -> Result<Vec<Value>, String> {
-    let selection = &options.selection;
+fn mutate(
+    selection: &Selection,
+    flags: &[String],
+    tests: &[Test],
+    scratch: &Path,
+) -> Result<Vec<Value>, String> {
     let config = scratch.join("mutants.toml");
     write_config(selection, &config)?;
     let mut mutants = cargo::command();
@@ -113,8 +117,7 @@ fn mutate(options: &Options, tests: &[Test], scratch: &Path) -> Result<Vec<Value
         .args(selection.flags())
         .arg("--output")
         .arg(scratch);
-    if !options
-        .mutants_flags
+    if !flags
         .iter()
         .any(|flag| flag == "--no-config" || flag.starts_with("--config"))
     {
@@ -128,7 +131,7 @@ fn mutate(options: &Options, tests: &[Test], scratch: &Path) -> Result<Vec<Value
             .is_empty()
             .then_some("--test-workspace=true"),
     );
-    mutants.args(&options.mutants_flags);
+    mutants.args(flags);
     mutants.args(["--", "--tests", "--no-fail-fast", "--", "--exact"]);
     mutants.args(tests.iter().map(|test| test.relation.test_name()));
     mutants.envs([
@@ -165,26 +168,28 @@ fn say_list(heading: &str, lines: &[String]) {
     say(&format!("{heading}: {}\n{}", lines.len(), lines.join("\n")));
 }
 
-pub fn audit(options: &Options) -> Finding {
-    check_version()?;
-    if !options.selection.exclude.is_empty() {
-        return Err(
-            "audit cannot leave out packages; name the ones to audit with --package".into(),
-        );
-    }
+/// What became of a mutant that compiled.
+pub enum Fate {
+    Survived,
+    /// By the relations with these paths, or with none by a hang or a crash.
+    Killed(Vec<String>),
+}
+
+type Mutants = Vec<(String, Fate)>;
+
+/// The relations that ran, and each viable mutant.
+pub fn mutants(selection: &Selection, flags: &[String]) -> Result<(Vec<Test>, Mutants), String> {
     let scratch =
         tempfile::tempdir().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
-    let mut tests = tests_without_a_trace(&options.selection, scratch.path())?;
+    let mut tests = tests_without_a_trace(selection, scratch.path())?;
     tests.retain(|test| {
         !test.options.is_ignored() && !test.relation.statement.starts_with("catches(")
     });
     if tests.is_empty() {
         return Err("every relation is ignored, so none could kill a mutant; remove an `#[ignore]` or a `live`".into());
     }
-    let mut killed = Vec::new();
-    let mut survivors = Vec::new();
-    let mut useful = BTreeSet::new();
-    for outcome in mutate(options, &tests, scratch.path())? {
+    let mut mutants = Vec::new();
+    for outcome in mutate(selection, flags, &tests, scratch.path())? {
         let log = scratch
             .path()
             .join("mutants.out")
@@ -195,20 +200,44 @@ pub fn audit(options: &Options) -> Finding {
         );
         let name = outcome["scenario"]["Mutant"]["name"]
             .as_str()
-            .unwrap_or("a mutant");
+            .unwrap_or("a mutant")
+            .to_owned();
         match outcome["summary"].as_str() {
-            Some("MissedMutant") => survivors.push(format!("  {name}")),
-            Some("CaughtMutant" | "Timeout") if by.is_empty() => {
-                killed.push(format!("  {name}\n      by a hang or a crash"))
-            }
-            Some("CaughtMutant" | "Timeout") => {
-                killed.push(format!("  {name}\n      by {}", by.join(", ")))
-            }
+            Some("MissedMutant") => mutants.push((name, Fate::Survived)),
+            Some("CaughtMutant" | "Timeout") => mutants.push((
+                name,
+                Fate::Killed(by.into_iter().map(String::from).collect()),
+            )),
             _ => {}
         }
-        useful.extend(by);
     }
-    let paths = tests.iter().map(|test| test.relation.path.as_str());
+    Ok((tests, mutants))
+}
+
+pub fn audit(options: &Options) -> Finding {
+    check_version()?;
+    if !options.selection.exclude.is_empty() {
+        return Err(
+            "audit cannot leave out packages; name the ones to audit with --package".into(),
+        );
+    }
+    let (tests, mutants) = mutants(&options.selection, &options.mutants_flags)?;
+    let mut killed = Vec::new();
+    let mut survivors = Vec::new();
+    let mut useful = BTreeSet::new();
+    for (name, fate) in &mutants {
+        match fate {
+            Fate::Survived => survivors.push(format!("  {name}")),
+            Fate::Killed(by) if by.is_empty() => {
+                killed.push(format!("  {name}\n      by a hang or a crash"))
+            }
+            Fate::Killed(by) => {
+                killed.push(format!("  {name}\n      by {}", by.join(", ")));
+                useful.extend(by);
+            }
+        }
+    }
+    let paths = tests.iter().map(|test| &test.relation.path);
     let idle = paths
         .filter(|path| !useful.contains(path))
         .map(|path| format!("  {path}"));

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use cargo_metadata::{Message, Metadata, MetadataCommand};
+use cargo_metadata::{Message, Metadata, MetadataCommand, Package};
 use clap::Args;
 
 use crate::launch::{Binary, Launcher};
@@ -30,7 +30,7 @@ pub struct Selection {
     all_features: bool,
     /// Turn off the default features
     #[arg(long)]
-    no_default_features: bool,
+    pub no_default_features: bool,
     /// Build with optimisations
     #[arg(short, long)]
     pub release: bool,
@@ -83,6 +83,30 @@ impl Selection {
             .chain(values.map(Into::into))
             .chain(self.manifest())
             .collect()
+    }
+
+    /// The same flags, for one package of another tree.
+    pub fn only(&self, package: &str, manifest: PathBuf) -> Self {
+        Self {
+            package: vec![package.into()],
+            exclude: Vec::new(),
+            manifest_path: Some(manifest),
+            ..self.clone()
+        }
+    }
+
+    pub fn features_of(&self, package: &Package) -> Vec<String> {
+        let named = self
+            .features
+            .iter()
+            .flat_map(|list| list.split([',', ' ']))
+            .map(String::from);
+        let all = package
+            .features
+            .keys()
+            .filter(|_| self.all_features)
+            .cloned();
+        named.chain(all).filter(|name| !name.is_empty()).collect()
     }
 
     pub fn covers(&self, package: &str) -> bool {

@@ -11,6 +11,8 @@ mod preview;
 mod records;
 mod report;
 mod run;
+mod sources;
+mod suggest;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -48,6 +50,9 @@ enum Cargo {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Propose relations from a crate's signatures, test them, and write those that hold
+    #[command(after_help = "Example:\n  cargo metamorphic suggest --write tests/suggested.rs")]
+    Suggest(suggest::Options),
     /// Print every relation, without running any
     #[command(after_help = "Example:\n  cargo metamorphic list -p my-crate --json")]
     List {
@@ -159,6 +164,7 @@ fn main() -> ExitCode {
         Command::Preview(options) => preview::preview(&options),
         Command::Report(options) => report::report(&options),
         Command::Audit(options) => audit::audit(&options),
+        Command::Suggest(options) => suggest::suggest(&options),
         Command::Lock(Locking { file, selection }) => lock::write(file, &selection),
         Command::Check(Locking { file, selection }) => lock::check(file, &selection),
     };

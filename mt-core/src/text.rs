@@ -57,7 +57,7 @@ pub(crate) fn bounded(value: fmt::Arguments<'_>) -> String {
 }
 
 /// Cuts the middle out of `text` if it has more than `width` bytes, and says how much went.
-pub(crate) fn cut(text: &str, width: usize) -> String {
+pub fn cut(text: &str, width: usize) -> String {
     if text.len() <= width + 24 {
         return text.into();
     }

@@ -1,6 +1,7 @@
 //! Tests through the public macros, in one binary so that they link once.
 
 mod answers;
+mod borrowed_results;
 mod changes;
 mod checks;
 mod claims;

@@ -1,7 +1,6 @@
 //! The string literals of the code under test. A search for a substring leaves no trace of them.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use cargo_metadata::Metadata;
 use proc_macro2::{TokenStream, TokenTree};
@@ -35,19 +34,6 @@ fn add_from(code: TokenStream, found: &mut BTreeSet<String>) {
     }
 }
 
-/// A file that cannot be read only leaves the search with fewer hints.
-fn add_below(path: &Path, found: &mut BTreeSet<String>) {
-    if path.extension().is_some_and(|extension| extension == "rs") {
-        let code = mt_core::files::read_text(path).unwrap_or_default();
-        add_from(code.parse().unwrap_or_default(), found);
-    }
-    for entry in std::fs::read_dir(path).into_iter().flatten().flatten() {
-        if entry.file_name() != "target" && !entry.path().is_symlink() {
-            add_below(&entry.path(), found);
-        }
-    }
-}
-
 pub fn of(workspace: &Metadata, selection: &Selection) -> Vec<String> {
     let packages = workspace
         .packages
@@ -58,7 +44,9 @@ pub fn of(workspace: &Metadata, selection: &Selection) -> Vec<String> {
         .filter(|target| !target.is_custom_build());
     let mut found = BTreeSet::new();
     for folder in BTreeSet::from_iter(targets.filter_map(|target| target.src_path.parent())) {
-        add_below(folder.as_ref(), &mut found);
+        for code in crate::sources::below(folder.as_ref()) {
+            add_from(code, &mut found);
+        }
     }
     found.into_iter().collect()
 }

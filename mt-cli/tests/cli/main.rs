@@ -7,3 +7,4 @@ mod paying;
 mod project;
 mod reporting;
 mod running;
+mod suggesting;

@@ -59,7 +59,7 @@ fn read_pin(pin: &Value) -> Result<Pinned, String> {
         let choices = if json.is_some() {
             Some(Choice::group(Vec::new()))
         } else {
-            read_choice(&input["choices"])
+            input.get("choices").and_then(read_choice)
         };
         let choices = choices.ok_or_else(|| {
             format!("the input `{name}` has neither a \"value\" nor valid \"choices\"")
@@ -79,7 +79,7 @@ fn read_pin(pin: &Value) -> Result<Pinned, String> {
     let draws = pin
         .get("draws")
         .map_or(Some(Choice::group(Vec::new())), |draws| {
-            read_choice(&draws["choices"])
+            draws.get("choices").and_then(read_choice)
         });
     let values = pin["draws"]["values"].as_array().into_iter().flatten();
     let drawn = values

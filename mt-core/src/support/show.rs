@@ -10,7 +10,6 @@ use mt_options::StableHasher;
 use super::fallible::is_answer;
 use super::infer::Hole;
 use crate::case::{Case, shown};
-use crate::generate::Generate;
 use crate::model::{Part, SignKind};
 
 /// A call whose result is a line of the report.
@@ -176,7 +175,8 @@ super::level! { #[inline]
     SideType { [T: ?Sized] Hole<T> => Show<T>, Show(by_type); } fn side;
 
     // A number whose type is still open must not be taken for one that has `Hash`.
-    ImprintStandard { [T: Generate + Debug] &&&Hole<T> => Imprint<T>, |value| Some(text_hash(value)); } fn imprint;
+    // Not `Generate`, which would ask a `Cow` that borrows an input to be `'static`.
+    ImprintStandard { [T: serde::Serialize + Debug] &&&Hole<T> => Imprint<T>, |value| Some(text_hash(value)); } fn imprint;
     ImprintHash { [T: Hash] &&Hole<T> => Imprint<T>, |value| Some(StableHasher::of_value(value)); } fn imprint;
     ImprintText { [T: Debug] &Hole<T> => Imprint<T>, |value| Some(text_hash(value)); } fn imprint;
     NoImprint { [T] Hole<T> => Imprint<T>, |_| None; } fn imprint;

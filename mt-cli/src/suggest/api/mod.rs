@@ -1,0 +1,397 @@
+//! A crate's public functions and types, from rustdoc's JSON.
+//!
+//! The JSON is read by the names of its fields, which change far less often than its version.
+
+mod types;
+
+use std::collections::{BTreeSet, HashMap, VecDeque};
+
+use serde_json::Value;
+
+pub use types::Ty;
+use types::{Reader, items, last_name};
+
+/// The format in which a path got the name of its field.
+const OLDEST_FORMAT: u64 = 39;
+
+const OPERATORS: [(&str, &str); 8] = [
+    ("Add", "+"),
+    ("Sub", "-"),
+    ("Mul", "*"),
+    ("Div", "/"),
+    ("Rem", "%"),
+    ("BitAnd", "&"),
+    ("BitOr", "|"),
+    ("BitXor", "^"),
+];
+
+/// Of the types that implement one of the crate's traits, the first of these is tried.
+const IMPLEMENTORS: [&str; 6] = ["String", "i32", "u32", "f64", "Vec<u8>", "u8"];
+
+#[derive(Clone, PartialEq)]
+pub enum Syntax {
+    /// What stands before the arguments.
+    Path(String),
+    Method,
+    /// Its sign, and what stands before each operand.
+    Operator(&'static str, &'static str),
+}
+
+#[derive(Clone)]
+pub struct Function {
+    /// As the user names it, such as `my_crate::Cache::get`.
+    pub path: String,
+    pub name: String,
+    pub syntax: Syntax,
+    /// With a receiver first.
+    pub parameters: Vec<(String, Ty)>,
+    /// Which of them are shared references.
+    pub is_lent: Vec<bool>,
+    pub output: Ty,
+    pub owner: Option<Ty>,
+    /// The trait that has to be in scope.
+    pub import: Option<String>,
+    /// Whether it is one of a standard trait, and no item of the crate's own.
+    pub is_standard: bool,
+    pub is_unsafe: bool,
+    pub is_async: bool,
+    pub documents_a_panic: bool,
+}
+
+impl Function {
+    pub fn call(&self, arguments: &[impl AsRef<str>]) -> String {
+        let passed = |(code, (_, ty)): (&str, &(String, Ty))| match ty {
+            Ty::Closure(count, result) => {
+                let ignored = vec!["_"; *count].join(", ");
+                match **result {
+                    Ty::Result(_) => format!("|{ignored}| Ok::<_, ()>({code})"),
+                    _ => format!("|{ignored}| {code}"),
+                }
+            }
+            _ => code.into(),
+        };
+        let arguments = Vec::<String>::from_iter(
+            arguments
+                .iter()
+                .map(AsRef::as_ref)
+                .zip(&self.parameters)
+                .map(passed),
+        );
+        let tight = |code: &str| {
+            if code.starts_with('-') || code.contains(" + ") || code.contains(" * ") {
+                format!("({code})")
+            } else {
+                code.into()
+            }
+        };
+        let call = match &self.syntax {
+            Syntax::Path(path) if self.is_unsafe => {
+                format!("(unsafe {{ {path}({}) }})", arguments.join(", "))
+            }
+            Syntax::Method if self.is_unsafe => format!(
+                "(unsafe {{ {}.{}({}) }})",
+                arguments[0],
+                self.name,
+                arguments[1..].join(", ")
+            ),
+            Syntax::Path(path) => format!("{path}({})", arguments.join(", ")),
+            Syntax::Method => format!(
+                "{}.{}({})",
+                tight(&arguments[0]),
+                self.name,
+                arguments[1..].join(", ")
+            ),
+            Syntax::Operator(sign, loan) => {
+                format!("({loan}{} {sign} {loan}{})", arguments[0], arguments[1])
+            }
+        };
+        if self.is_async { call + ".await" } else { call }
+    }
+
+    pub fn changes_its_receiver(&self) -> bool {
+        self.syntax == Syntax::Method && matches!(self.parameters[0].1, Ty::Mutable(_))
+    }
+
+    pub fn types(&self) -> Vec<&Ty> {
+        self.parameters.iter().map(|(_, ty)| ty).collect()
+    }
+}
+
+pub struct OwnType {
+    pub ty: Ty,
+    /// The names of the traits that it implements.
+    pub traits: BTreeSet<String>,
+    /// Its variants without fields.
+    pub constants: Vec<String>,
+    /// Whether it holds a loan, and so cannot be generated.
+    pub borrows: bool,
+}
+
+#[derive(Default)]
+pub struct Api {
+    pub functions: Vec<Function>,
+    pub types: Vec<OwnType>,
+    /// All its doc comments.
+    pub docs: String,
+}
+
+/// The shortest public path of each item, and the items in that order.
+fn public_items<'a>(
+    index: &'a Value,
+    root: &'a Value,
+    name: &str,
+) -> (HashMap<String, String>, Vec<&'a Value>) {
+    let mut paths = HashMap::new();
+    let mut found = Vec::new();
+    let mut modules = VecDeque::from([(root, name.to_owned())]);
+    let mut globs = BTreeSet::new();
+    while let Some((module, prefix)) = modules.pop_front() {
+        for listed in items(&module["inner"]["module"]["items"]).map(|id| &index[id.to_string()]) {
+            let import = &listed["inner"]["use"];
+            let item = if import.is_null() {
+                listed
+            } else {
+                &index[import["id"].to_string()]
+            };
+            let id = item["id"].to_string();
+            if import["is_glob"] == true {
+                modules.extend(globs.insert(id).then(|| (item, prefix.clone())));
+            } else if let Some(name) = import["name"]
+                .as_str()
+                .or(item["name"].as_str())
+                .filter(|_| !item.is_null() && !paths.contains_key(&id))
+            {
+                paths.insert(id, format!("{prefix}::{name}"));
+                modules.extend(
+                    item["inner"]
+                        .get("module")
+                        .map(|_| (item, format!("{prefix}::{name}"))),
+                );
+                found.push(item);
+            }
+        }
+    }
+    (paths, found)
+}
+
+fn function(item: &Value, reader: &Reader<'_>, path: String) -> Option<Function> {
+    let inner = item["inner"]
+        .get("function")
+        .filter(|_| item["deprecation"].is_null())?;
+    let reader = reader.with(&inner["generics"]);
+    let parameter = |pair: &Value| {
+        (
+            pair[0].as_str().unwrap_or_default().to_owned(),
+            reader.read(&pair[1]),
+        )
+    };
+    let parameters = Vec::from_iter(items(&inner["sig"]["inputs"]).map(parameter));
+    let is_method = parameters.first().is_some_and(|(name, _)| name == "self");
+    Some(Function {
+        name: item["name"].as_str()?.into(),
+        syntax: if is_method {
+            Syntax::Method
+        } else {
+            Syntax::Path(path.clone())
+        },
+        path,
+        parameters,
+        is_lent: items(&inner["sig"]["inputs"])
+            .map(|pair| pair[1]["borrowed_ref"]["is_mutable"] == false)
+            .collect(),
+        output: reader.read(&inner["sig"]["output"]),
+        owner: reader.settled.get("Self").cloned(),
+        import: None,
+        is_standard: false,
+        is_unsafe: inner["header"]["is_unsafe"] == true,
+        is_async: inner["header"]["is_async"] == true,
+        documents_a_panic: item["docs"]
+            .as_str()
+            .is_some_and(|docs| docs.to_lowercase().contains("panic")),
+    })
+}
+
+/// A reader for the inside of an `impl` block.
+fn inside<'a>(block: &'a Value, outer: &Reader<'a>) -> Reader<'a> {
+    let mut reader = outer.with(&block["generics"]);
+    reader
+        .settled
+        .insert("Self".into(), reader.read(&block["for"]));
+    for item in items(&block["items"]).map(|id| &outer.index[id.to_string()]) {
+        if let (Some(name), Some(ty)) = (
+            item["name"].as_str(),
+            item["inner"]["assoc_type"].get("type"),
+        ) {
+            reader.settled.insert(name.into(), reader.read(ty));
+        }
+    }
+    reader
+}
+
+impl Api {
+    /// `None` for JSON of another shape than we know.
+    pub fn read(document: &Value, crate_name: &str) -> Option<Self> {
+        document["format_version"]
+            .as_u64()
+            .filter(|format| *format >= OLDEST_FORMAT)?;
+        let index = &document["index"];
+        let root = &index[document["root"].to_string()];
+        root["inner"]["module"]["items"].as_array()?;
+        let (paths, public) = public_items(index, root, crate_name);
+        let reader = Reader {
+            index,
+            paths: &paths,
+            bounds: HashMap::new(),
+            settled: HashMap::new(),
+        };
+        let mut api = Self::default();
+        for item in public {
+            let path = &paths[&item["id"].to_string()];
+            api.functions.extend(function(item, &reader, path.clone()));
+            if let Some(definition) = item["inner"].get("struct").or(item["inner"].get("enum")) {
+                api.add_type(definition, &reader, path);
+            }
+            if let Some(definition) = item["inner"].get("trait") {
+                api.add_trait(definition, &reader, path);
+            }
+        }
+        let own = index
+            .as_object()?
+            .values()
+            .filter(|item| item["crate_id"] == 0);
+        api.docs = own.filter_map(|item| item["docs"].as_str()).collect();
+        Some(api)
+    }
+
+    fn add_type(&mut self, definition: &Value, reader: &Reader<'_>, path: &str) {
+        let get = |id: &Value| &reader.index[id.to_string()];
+        let mut blocks =
+            Vec::from_iter(items(&definition["impls"]).map(|id| &get(id)["inner"]["impl"]));
+        blocks.retain(|block| block["blanket_impl"].is_null() && block["is_synthetic"] != true);
+        blocks.sort_by_key(|block| !block["trait"].is_null());
+        let is_this = |ty: &Ty| matches!(ty, Ty::Own(own, _) if own == path);
+        let Some(ty) = blocks
+            .iter()
+            .map(|block| reader.with(&block["generics"]).read(&block["for"]))
+            .find(is_this)
+        else {
+            return;
+        };
+        let mut traits = BTreeSet::new();
+        for block in blocks {
+            let reader = inside(block, reader);
+            let name = last_name(&block["trait"]);
+            if !is_this(&reader.settled["Self"]) {
+                continue;
+            }
+            if block["for"].get("borrowed_ref").is_none() {
+                traits.insert(name.to_owned());
+            }
+            let operator = OPERATORS
+                .iter()
+                .find(|(known, _)| *known == name)
+                .map(|(_, sign)| *sign);
+            for item in items(&block["items"]).map(get) {
+                let Some(mut found) = function(
+                    item,
+                    &reader,
+                    format!("{path}::{}", item["name"].as_str().unwrap_or_default()),
+                ) else {
+                    continue;
+                };
+                found.is_standard = !name.is_empty();
+                found.syntax = match (name, operator, &found.syntax) {
+                    ("" | "Default" | "From", _, Syntax::Path(_)) => {
+                        Syntax::Path(format!("{}::{}", ty.as_path(), found.name))
+                    }
+                    ("", ..) => Syntax::Method,
+                    ("FromStr", ..) => Syntax::Path(format!("str::parse::<{ty}>")),
+                    (_, Some(sign), _) if block["for"].get("borrowed_ref").is_some() => {
+                        Syntax::Operator(sign, "&")
+                    }
+                    (_, Some(sign), _) => Syntax::Operator(sign, ""),
+                    _ => continue,
+                };
+                let is_known = |known: &Function| {
+                    known.path == found.path
+                        && (!found.is_standard || known.types() == found.types())
+                };
+                if !self.functions.iter().any(is_known) {
+                    self.functions.push(found);
+                }
+            }
+        }
+        let plain = items(&definition["variants"])
+            .map(get)
+            .filter(|variant| variant["inner"]["variant"]["kind"] == "plain");
+        self.types.push(OwnType {
+            constants: plain
+                .filter_map(|variant| Some(format!("{path}::{}", variant["name"].as_str()?)))
+                .collect(),
+            borrows: items(&definition["generics"]["params"])
+                .any(|parameter| parameter["kind"].get("lifetime").is_some()),
+            ty,
+            traits,
+        });
+    }
+
+    fn add_trait(&mut self, definition: &Value, reader: &Reader<'_>, path: &str) {
+        let get = |id: &Value| &reader.index[id.to_string()];
+        let readers = items(&definition["implementations"])
+            .map(|id| inside(&get(id)["inner"]["impl"], reader));
+        let rank = |reader: &Reader<'_>| {
+            IMPLEMENTORS
+                .iter()
+                .position(|name| *name == reader.settled["Self"].to_string())
+                .unwrap_or(IMPLEMENTORS.len())
+        };
+        let Some(mut reader) = readers.min_by_key(rank) else {
+            return;
+        };
+        reader
+            .settled
+            .insert("Owned".into(), reader.settled["Self"].clone());
+        for item in items(&definition["items"]).map(get) {
+            if let Some(mut found) = function(
+                item,
+                &reader,
+                format!("{path}::{}", item["name"].as_str().unwrap_or_default()),
+            ) {
+                // The standard library may have, or come to have, a method of the same name.
+                if !matches!(reader.settled["Self"], Ty::Own(..) | Ty::Text)
+                    || found.syntax != Syntax::Method
+                {
+                    found.syntax = Syntax::Path(format!(
+                        "<{} as {path}>::{}",
+                        reader.settled["Self"], found.name
+                    ));
+                } else {
+                    found.import = Some(path.into());
+                }
+                self.functions.push(found);
+            }
+        }
+    }
+
+    pub fn own(&self, ty: &Ty) -> Option<&OwnType> {
+        let Ty::Own(path, _) = ty else { return None };
+        self.types
+            .iter()
+            .find(|own| matches!(&own.ty, Ty::Own(known, _) if known == path))
+    }
+
+    pub fn implements(&self, ty: &Ty, name: &str) -> bool {
+        self.own(ty).is_some_and(|own| own.traits.contains(name))
+    }
+
+    pub fn is_iterator(&self, ty: &Ty) -> bool {
+        *ty == Ty::Iterator || self.implements(ty, "Iterator")
+    }
+
+    /// The type's method of this name that takes nothing else.
+    pub fn getter(&self, ty: &Ty, name: &str) -> Option<&Function> {
+        self.functions
+            .iter()
+            .find(|function| function.name == name && function.types() == [ty])
+    }
+}

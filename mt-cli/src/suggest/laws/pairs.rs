@@ -1,0 +1,232 @@
+//! Candidates about two functions: one undoes the other, or they agree.
+
+use super::{Proposer, Subject};
+use crate::suggest::api::Ty;
+
+const MOST_PARTNERS: usize = 2;
+
+const OPPOSITES: [(&str, &str); 12] = [
+    ("encode", "decode"),
+    ("serialize", "deserialize"),
+    ("compress", "decompress"),
+    ("escape", "unescape"),
+    ("quote", "unquote"),
+    ("encrypt", "decrypt"),
+    ("pack", "unpack"),
+    ("format", "parse"),
+    ("print", "parse"),
+    ("to", "from"),
+    ("into", "from"),
+    ("as", "from"),
+];
+
+fn words<'a>(subject: &Subject<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
+    subject.function.name.split('_')
+}
+
+/// Whether the names differ only in a pair of opposite words.
+fn are_opposite(forth: &Subject<'_>, back: &Subject<'_>) -> bool {
+    let is_pair = |pair: (&str, &str)| pair.0 == pair.1 || OPPOSITES.contains(&pair);
+    let place = |subject: &Subject<'_>| {
+        subject
+            .function
+            .path
+            .rsplit_once("::")
+            .map(|(place, _)| place.to_owned())
+    };
+    forth.function.name != back.function.name
+        && words(forth).count() == words(back).count()
+        && words(forth).zip(words(back)).all(is_pair)
+        && place(forth) == place(back)
+}
+
+/// The others whose names are most like this one's.
+fn closest<'a, 'b>(
+    subject: &Subject<'a>,
+    others: impl Iterator<Item = &'b Subject<'a>>,
+) -> Vec<&'b Subject<'a>> {
+    let likeness = |other: &Subject<'_>| {
+        4 * usize::from(are_opposite(subject, other))
+            + words(subject)
+                .filter(|word| words(other).any(|known| known == *word))
+                .count()
+    };
+    let mut others = Vec::from_iter(others.filter(|other| other.position != subject.position));
+    others.sort_by_key(|other| {
+        (
+            usize::MAX - likeness(other),
+            other.position.abs_diff(subject.position),
+        )
+    });
+    others.truncate(MOST_PARTNERS);
+    others
+}
+
+impl Proposer<'_, '_> {
+    pub(super) fn inverses(&mut self, forth: &Subject<'_>, all: &[Subject<'_>]) {
+        if forth.function.changes_its_receiver() {
+            return;
+        }
+        let middle = forth.output.answer();
+        let is_printed = self.values.api.implements(middle, "Display");
+        let takes_it = |back: &&Subject<'_>| {
+            let fits = back.inputs[0] == *middle
+                || (is_printed && back.inputs[0] == Ty::Text && are_opposite(forth, back));
+            let gives_it = *back.output.answer() == forth.inputs[0];
+            fits && gives_it
+                && back.inputs[1..] == forth.inputs[1..]
+                && !back.function.changes_its_receiver()
+        };
+        for back in closest(forth, all.iter().filter(takes_it)) {
+            let is_promised = are_opposite(forth, back);
+            // Among functions from a type to itself, only the names can single out an inverse.
+            if *middle == forth.inputs[0]
+                && !is_promised
+                && !matches!(back.function.name.as_str(), "sub" | "div")
+            {
+                continue;
+            }
+            let mut arguments = forth.names();
+            arguments[0] = forth.call()
+                + forth.mark()
+                + if back.inputs[0] == *middle {
+                    ""
+                } else {
+                    ".to_string()"
+                };
+            let Some(claim) = self.same(
+                &forth.inputs[0],
+                &(back.function.call(&arguments) + back.mark()),
+                &forth.binders[0].name,
+            ) else {
+                continue;
+            };
+            let other = &back.function.name;
+            let candidate = self
+                .add(
+                    forth,
+                    &format!("is_undone_by_{other}"),
+                    &format!("is undone by `{other}`"),
+                    &[],
+                    claim,
+                )
+                .with(back.position);
+            if is_promised {
+                candidate.law(true);
+            }
+        }
+    }
+
+    pub(super) fn partners(&mut self, subject: &Subject<'_>, all: &[Subject<'_>]) {
+        let alike = all.iter().filter(|other| {
+            other.inputs == subject.inputs && other.function.name != subject.function.name
+        });
+        let earlier = alike
+            .clone()
+            .filter(|other| other.position < subject.position && other.output == subject.output);
+        let own = subject.call();
+        for other in closest(subject, earlier) {
+            let name = &other.function.name;
+            let theirs = other.function.call(&subject.names());
+            let mut outcomes = Vec::from_iter(
+                self.same(&subject.output, &own, &theirs)
+                    .map(|claim| ("agrees_with", "agrees with", claim)),
+            );
+            if subject.output.is_number() || subject.output.is("bool") {
+                outcomes.push(("is_at_most", "is never above", format!("{own} <= {theirs}")));
+                outcomes.push((
+                    "is_at_least",
+                    "is never below",
+                    format!("{own} >= {theirs}"),
+                ));
+            }
+            if subject.output.is("bool") {
+                outcomes.insert(
+                    1,
+                    (
+                        "contradicts",
+                        "is the opposite of",
+                        format!("{own} != {theirs}"),
+                    ),
+                );
+            }
+            if subject.output == Ty::Text {
+                let letters = |call: &str| {
+                    format!("{call}.to_uppercase().replace(|c: char| !c.is_alphanumeric(), \"\")")
+                };
+                outcomes.push((
+                    "has_the_letters_of",
+                    "differs only in case and punctuation from",
+                    format!("{} == {}", letters(&own), letters(&theirs)),
+                ));
+            }
+            for (kind, doc, claim) in outcomes {
+                let candidate = self
+                    .add(
+                        subject,
+                        &format!("{kind}_{name}"),
+                        &format!("{doc} `{name}`"),
+                        &[],
+                        claim,
+                    )
+                    .with(other.position)
+                    .family(name);
+                candidate.is_agreement = kind == "agrees_with";
+            }
+        }
+        for other in closest(
+            subject,
+            alike.filter(|other| other.output != subject.output),
+        ) {
+            let theirs = other.function.call(&subject.names());
+            let claim = match (&subject.output, &other.output) {
+                (Ty::Option(_), _) if other.function.name == "is_empty" => {
+                    format!("{own}.is_none() == {theirs}")
+                }
+                (yes, Ty::Option(_)) if yes.is("bool") => format!("{own} == {theirs}.is_some()"),
+                (yes, Ty::Result(_)) if yes.is("bool") => format!("{own} == {theirs}.is_ok()"),
+                (yes, number) if yes.is("bool") && number.is_integer() => {
+                    format!("{own} == ({theirs} == 0)")
+                }
+                (Ty::Tuple(parts), first) if parts.first() == Some(first) => {
+                    format!("{own}.0 == {theirs}")
+                }
+                (Ty::Tuple(parts), second) if parts.get(1) == Some(second) => {
+                    format!("{own}.1 == {theirs}")
+                }
+                (Ty::Option(inner), plain) if **inner == *plain => format!("{own}? == {theirs}"),
+                _ => continue,
+            };
+            let name = &other.function.name;
+            self.add(
+                subject,
+                &format!("matches_{name}"),
+                &format!("says what `{name}` does"),
+                &[],
+                claim,
+            )
+            .with(other.position)
+            .law(false);
+        }
+        if self.values.api.is_iterator(&subject.output) && subject.inputs.len() == 1 {
+            for count in all
+                .iter()
+                .filter(|other| other.inputs == subject.inputs && other.output.is("usize"))
+                .take(3)
+            {
+                let name = &count.function.name;
+                let claim = format!("{own}.count() == {}", count.function.call(&subject.names()));
+                self.add(
+                    subject,
+                    &format!("has_{name}_items"),
+                    &format!("gives as many items as `{name}` says"),
+                    &[],
+                    claim,
+                )
+                .with(count.position)
+                .law(name == "len" && subject.is_named("iter keys values"))
+                .family("count");
+            }
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! A copy of the user's tree, and beside it a package that depends on the copy and on the library.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use cargo_metadata::diagnostic::{DiagnosticLevel, DiagnosticSpan};
+use cargo_metadata::{Message, Metadata, Package};
+use serde_json::Value;
+use toml::Table;
+
+use crate::cargo::{self, Selection};
+
+const LIBRARY: &str = "metamorphic-testing";
+
+/// Each error's line in the program, and its text.
+type Errors = Vec<(usize, String)>;
+
+pub struct Bench {
+    folder: PathBuf,
+    /// The package in the copy of the tree.
+    pub copy: PathBuf,
+    /// The entry for the library in a manifest.
+    pub library: Table,
+    pub package: String,
+    /// Whether the package is the root of its workspace.
+    pub is_alone: bool,
+}
+
+fn copy_tree(from: &Path, to: &Path, target: &Path) -> std::io::Result<()> {
+    std::fs::create_dir_all(to)?;
+    for entry in std::fs::read_dir(from)? {
+        let path = entry?.path();
+        let copy = to.join(path.file_name().unwrap_or_default());
+        if path.is_file() {
+            std::fs::copy(&path, copy)?;
+        } else if path.is_dir()
+            && !path.is_symlink()
+            && path != target
+            && !path.ends_with(".git")
+            && !path.join("CACHEDIR.TAG").exists()
+        {
+            copy_tree(&path, &copy, target)?;
+        }
+    }
+    Ok(())
+}
+
+fn entry(key: &str, value: impl ToString) -> Table {
+    Table::from_iter([(key.into(), value.to_string().into())])
+}
+
+/// The library that the package uses already, or else the one that this tool was built beside.
+fn library(package: &Package, given: Option<&Path>) -> Result<Table, String> {
+    let used = package
+        .dependencies
+        .iter()
+        .find(|dependency| dependency.name == LIBRARY);
+    let beside = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let path = given
+        .or(used.and_then(|used| used.path.as_ref()).map(AsRef::as_ref))
+        .unwrap_or(&beside);
+    let found = path
+        .canonicalize()
+        .ok()
+        .filter(|path| path.join("mt-core").exists());
+    found
+        .map(|path| entry("path", path.display()))
+        .ok_or(format!(
+            "cannot find {LIBRARY} at {}; pass --library with a clone of its repository",
+            path.display()
+        ))
+}
+
+/// The line in the program that a span comes from, through any macros.
+fn line_of(span: &DiagnosticSpan) -> Option<usize> {
+    if span.file_name == "main.rs" {
+        Some(span.line_start)
+    } else {
+        line_of(&span.expansion.as_ref()?.span)
+    }
+}
+
+impl Bench {
+    pub fn new(
+        workspace: &Metadata,
+        package: &Package,
+        selection: &Selection,
+        given_library: Option<&Path>,
+    ) -> Result<Self, String> {
+        let root = workspace.workspace_root.as_std_path();
+        let target = workspace.target_directory.as_std_path();
+        let folder = target.join("metamorphic/suggest");
+        let original = package.manifest_path.parent().map_or(root, AsRef::as_ref);
+        let copy = folder
+            .join("tree")
+            .join(original.strip_prefix(root).unwrap_or(Path::new("")));
+        // A path that leaves the tree would lead nowhere from the copy.
+        let needed = workspace
+            .packages
+            .iter()
+            .flat_map(|member| &member.dependencies)
+            .filter(|dependency| dependency.kind != cargo_metadata::DependencyKind::Development);
+        let reaches_outside = needed
+            .filter_map(|dependency| dependency.path.as_ref())
+            .any(|path| !path.starts_with(root));
+        let mut subject = entry(
+            "path",
+            if reaches_outside { original } else { &copy }.display(),
+        );
+        subject.insert("features".into(), selection.features_of(package).into());
+        subject.insert(
+            "default-features".into(),
+            (!selection.no_default_features).into(),
+        );
+        let bench = Self {
+            library: library(package, given_library)?,
+            package: package.name.to_string(),
+            is_alone: original == root,
+            copy,
+            folder,
+        };
+        let dependencies = Table::from_iter([
+            (bench.package.clone(), subject.into()),
+            (LIBRARY.into(), bench.library.clone().into()),
+            ("serde_json".into(), "1".into()),
+        ]);
+        let manifest = format!(
+            "[package]\nname = \"metamorphic-candidates\"\nedition = \"2024\"\n[[bin]]\nname = \"candidates\"\npath = \"main.rs\"\n\
+             [profile.dev]\ndebug = false\nincremental = false\n[workspace]\n{}",
+            Table::from_iter([("dependencies".into(), dependencies.into())])
+        );
+        let set_up = || {
+            let _ = std::fs::remove_dir_all(bench.folder.join("tree"));
+            copy_tree(root, &bench.folder.join("tree"), target)?;
+            mt_core::files::write_atomically(&bench.folder.join("bench/Cargo.toml"), &manifest)?;
+            if root.join("Cargo.lock").exists() {
+                std::fs::copy(
+                    root.join("Cargo.lock"),
+                    bench.folder.join("bench/Cargo.lock"),
+                )?;
+            }
+            std::fs::write(bench.folder.join("bench/main.rs"), "fn main() {}")
+        };
+        set_up().map_err(|error| {
+            format!(
+                "cannot copy the tree to {}: {error}",
+                bench.folder.display()
+            )
+        })?;
+        Ok(bench)
+    }
+
+    fn cargo(&self, arguments: &[&str], target: &str) -> Command {
+        let mut command = cargo::command();
+        command
+            .args(arguments)
+            .current_dir(self.folder.join("bench"))
+            .env("CARGO_TARGET_DIR", self.folder.join(target));
+        command
+    }
+
+    fn output(command: &mut Command) -> Result<Output, String> {
+        command
+            .output()
+            .map_err(|error| format!("cannot run cargo: {error}"))
+    }
+
+    /// The crate's documentation as JSON, which stable Rust writes only with `RUSTC_BOOTSTRAP`.
+    pub fn documentation(&self, package: &Package, crate_name: &str) -> Result<Value, String> {
+        let built = Self::output(&mut self.cargo(&["build"], "target"))?;
+        if !built.status.success() {
+            let errors = String::from_utf8_lossy(&built.stderr);
+            let first = errors.find("error").unwrap_or(0);
+            return Err(format!(
+                "{} does not build; fix these errors, until `cargo build` succeeds\n{}",
+                self.package,
+                &errors[first..]
+            ));
+        }
+        let specification = format!("{}@{}", package.name, package.version);
+        let arguments = [
+            "rustdoc",
+            "--lib",
+            "-p",
+            &specification,
+            "--",
+            "-Zunstable-options",
+            "--output-format=json",
+            "--cap-lints=allow",
+        ];
+        let output = Self::output(self.cargo(&arguments, "docs").env("RUSTC_BOOTSTRAP", "1"))?;
+        let text = std::fs::read(self.folder.join(format!("docs/doc/{crate_name}.json")))
+            .ok()
+            .filter(|_| output.status.success());
+        text.and_then(|text| serde_json::from_slice(&text).ok()).ok_or_else(|| {
+            format!("rustdoc wrote no JSON for {}; see whether `cargo doc` works, or use a toolchain that has rustdoc, such as Rust 1.95\n{}", self.package, String::from_utf8_lossy(&output.stderr))
+        })
+    }
+
+    pub fn build(&self, program: &str) -> Result<Result<PathBuf, Errors>, String> {
+        std::fs::write(self.folder.join("bench/main.rs"), program)
+            .map_err(|error| format!("cannot write the candidates: {error}"))?;
+        let output = Self::output(&mut self.cargo(&["build", "--message-format=json"], "target"))?;
+        let mut errors = Vec::new();
+        for message in Message::parse_stream(&output.stdout[..]).map_while(Result::ok) {
+            match message {
+                Message::CompilerArtifact(artifact) if artifact.target.name == "candidates" => {
+                    return Ok(artifact.executable.map(Into::into).ok_or(errors));
+                }
+                Message::CompilerMessage(said) if said.message.level == DiagnosticLevel::Error => {
+                    let lines = said
+                        .message
+                        .spans
+                        .iter()
+                        .filter(|span| span.is_primary)
+                        .filter_map(line_of);
+                    errors.extend(lines.map(|line| (line, said.message.to_string())));
+                }
+                _ => {}
+            }
+        }
+        errors.push((0, String::from_utf8_lossy(&output.stderr).into()));
+        Ok(Err(errors))
+    }
+}

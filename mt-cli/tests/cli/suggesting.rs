@@ -1,0 +1,63 @@
+use crate::project::{Project, expect};
+
+const SOURCE: &str = r#"
+pub fn encode(text: &str) -> String { text.replace(' ', "+") }
+pub fn decode(text: &str) -> String { text.replace('+', " ") }
+pub fn distance(a: &str, b: &str) -> usize { a.len().abs_diff(b.len()) }
+pub fn save(text: &str) -> bool { keep(text) }
+fn keep(text: &str) -> bool { std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/touched"), text).is_ok() }
+
+#[derive(Clone, Debug, Default)]
+pub struct Stack(Vec<u8>);
+
+impl Stack {
+    pub fn push(&mut self, item: u8) { self.0.push(item) }
+    pub fn pop(&mut self) -> Option<u8> { self.0.pop() }
+    pub fn len(&self) -> usize { self.0.len() }
+}
+"#;
+
+#[test]
+#[ignore = "builds the library again"]
+fn suggestions_pass_as_written_and_show_the_bug() {
+    let project = Project::new("suggesting", SOURCE);
+    let said = [
+        "left out suggesting::save",
+        "likely bug: encode_is_undone_by_decode",
+        "text = \"+\"",
+    ];
+    project.tool("suggest --write tests/suggested.rs", 0, &said);
+    let written = project.read("tests/suggested.rs");
+    for wanted in [
+        "A person must confirm",
+        "#[ignore = \"likely bug",
+        "states!",
+        "stack_push_increments_len",
+        "distance_is_symmetric",
+    ] {
+        assert!(written.contains(wanted), "no `{wanted}` in\n{written}");
+    }
+    assert!(!written.contains("save("));
+    let mut test = project.command("cargo", "test --test suggested");
+    assert!(!expect(&mut test, 0, &["test result: ok"]).contains("warning"));
+    let mut bugs = project.command("cargo", "test --test suggested -- --ignored");
+    expect(&mut bugs, 101, &["relation violated"]);
+
+    project.tool(
+        "suggest --write tests/suggested.rs",
+        3,
+        &["is never overwritten"],
+    );
+    assert_eq!(project.read("tests/suggested.rs"), written);
+    std::fs::remove_file(project.path("tests/suggested.rs")).unwrap();
+    project.tool("suggest absent", 3, &["`absent` names no public function"]);
+
+    project.write("src/lib.rs", "pub fn answer() -> u8 { 42 }");
+    project.tool(
+        "suggest",
+        3,
+        &["found nothing to relate", "it takes no input"],
+    );
+    project.write("src/lib.rs", "pub fn answer() -> u8 { \"42\" }");
+    project.tool("suggest", 3, &["does not build", "mismatched types"]);
+}
