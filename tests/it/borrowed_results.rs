@@ -29,7 +29,11 @@ metamorphic! {
     for text in "[a%25\n]{0,8}" {
         round_trip: decode(encode(text))? == text;
         by_lines: lines(text).join("\n") == encode(text);
-        #[should_panic(expected = "relation violated")]
-        is_no_identity: encode(text) == text;
     }
+}
+
+#[test]
+fn a_borrowed_result_is_compared() {
+    let relations = metamorphic::suite! { for text in "[a%]{0,8}" { encode(text) == text; } };
+    assert!(relations[0].runner().seed(1).run().is_violated());
 }

@@ -9,8 +9,10 @@ use metamorphic::text::*;
 
 use crate::subjects::{assert_says, run};
 
+type Transformation = fn(&str) -> String;
+
 thread_local! {
-    static JOB: RefCell<(String, fn(&str) -> String)> = RefCell::new((String::new(), synonym));
+    static JOB: RefCell<(String, Transformation)> = RefCell::new((String::new(), synonym));
     static SEEN: RefCell<BTreeSet<String>> = const { RefCell::new(BTreeSet::new()) };
 }
 

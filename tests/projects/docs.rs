@@ -41,9 +41,15 @@ fn every_example_runs() {
         }
     }
     let project = Project::new("manual", "2024", &by_path(), &source);
+    let review = |number: usize| {
+        format!(
+            "r{number},A {} film for {number} people.\n",
+            ["good", "bad"][number % 2]
+        )
+    };
     project.write(
         "fixtures/reviews.csv",
-        "id,text\nr1,A good film.\nr2,A bad film.\nr3,\"Good, very good.\"\n",
+        &format!("id,text\n{}", String::from_iter((2..42).map(review))),
     );
     let skips = String::from_iter(failing.iter().map(|module| format!(" --skip {module}::")));
     assert!(

@@ -176,7 +176,7 @@ super::level! { #[inline]
 
     // A number whose type is still open must not be taken for one that has `Hash`.
     // Not `Generate`, which would ask a `Cow` that borrows an input to be `'static`.
-    ImprintStandard { [T: serde::Serialize + Debug] &&&Hole<T> => Imprint<T>, |value| Some(text_hash(value)); } fn imprint;
+    ImprintStandard { [T: serde_core::Serialize + Debug] &&&Hole<T> => Imprint<T>, |value| Some(text_hash(value)); } fn imprint;
     ImprintHash { [T: Hash] &&Hole<T> => Imprint<T>, |value| Some(StableHasher::of_value(value)); } fn imprint;
     ImprintText { [T: Debug] &Hole<T> => Imprint<T>, |value| Some(text_hash(value)); } fn imprint;
     NoImprint { [T] Hole<T> => Imprint<T>, |_| None; } fn imprint;

@@ -87,12 +87,12 @@ fn advances(walk: &mut (impl Walk + ?Sized), count: usize) -> bool {
     (0..count).all(|_| walk.step().is_some())
 }
 
-pub(super) fn by_next(mut walk: Box<impl Walk + ?Sized>, skipped: usize) -> Items {
+pub(super) fn by_next(mut walk: Box<dyn Walk + '_>, skipped: usize) -> Items {
     drained(|| walk.step()).into_iter().skip(skipped).collect()
 }
 
 /// Takes `stepped` items with `next`, leaps over `leapt` with `nth`, and gives the rest.
-pub(super) fn by_nth(mut walk: Box<impl Walk + ?Sized>, stepped: usize, leapt: usize) -> Items {
+pub(super) fn by_nth(mut walk: Box<dyn Walk + '_>, stepped: usize, leapt: usize) -> Items {
     match advances(&mut *walk, stepped)
         .then(|| walk.leap(leapt))
         .flatten()
@@ -102,7 +102,7 @@ pub(super) fn by_nth(mut walk: Box<impl Walk + ?Sized>, stepped: usize, leapt: u
     }
 }
 
-pub(super) fn by_fold(mut walk: Box<impl Walk + ?Sized>, stepped: usize) -> Items {
+pub(super) fn by_fold(mut walk: Box<dyn Walk + '_>, stepped: usize) -> Items {
     if advances(&mut *walk, stepped) {
         walk.folded()
     } else {
@@ -110,7 +110,7 @@ pub(super) fn by_fold(mut walk: Box<impl Walk + ?Sized>, stepped: usize) -> Item
     }
 }
 
-pub(super) fn hints_are_true(mut walk: Box<impl Walk + ?Sized>) -> Verdict {
+pub(super) fn hints_are_true(mut walk: Box<dyn Walk + '_>) -> Verdict {
     let mut hints = Vec::new();
     let len = drained(|| {
         hints.push(walk.hint());
@@ -130,7 +130,7 @@ pub(super) fn hints_are_true(mut walk: Box<impl Walk + ?Sized>) -> Verdict {
 }
 
 /// All items in order, taken from the back wherever `from_back` says so, and after that.
-pub(super) fn by_both_ends(mut walk: Box<impl WalkBack + ?Sized>, from_back: &[bool]) -> Items {
+pub(super) fn by_both_ends(mut walk: Box<dyn WalkBack + '_>, from_back: &[bool]) -> Items {
     let ends = || from_back.iter().chain(std::iter::repeat(&true));
     let mut next_end = ends();
     let taken = drained(|| {
@@ -148,21 +148,21 @@ pub(super) fn by_both_ends(mut walk: Box<impl WalkBack + ?Sized>, from_back: &[b
         .collect()
 }
 
-pub(super) fn by_next_back(mut walk: Box<impl WalkBack + ?Sized>, skipped: usize) -> Items {
+pub(super) fn by_next_back(mut walk: Box<dyn WalkBack + '_>, skipped: usize) -> Items {
     drained(|| walk.step_back())
         .into_iter()
         .skip(skipped)
         .collect()
 }
 
-pub(super) fn by_nth_back(mut walk: Box<impl WalkBack + ?Sized>, leapt: usize) -> Items {
+pub(super) fn by_nth_back(mut walk: Box<dyn WalkBack + '_>, leapt: usize) -> Items {
     match walk.leap_back(leapt) {
         Some(last) => [vec![last], drained(|| walk.step_back())].concat(),
         None => Vec::new(),
     }
 }
 
-pub(super) fn by_rfold(mut walk: Box<impl WalkBack + ?Sized>, stepped: usize) -> Items {
+pub(super) fn by_rfold(mut walk: Box<dyn WalkBack + '_>, stepped: usize) -> Items {
     if (0..stepped).all(|_| walk.step_back().is_some()) {
         walk.folded_back()
     } else {
