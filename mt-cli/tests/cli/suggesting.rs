@@ -33,7 +33,7 @@ fn suggestions_pass_as_written_and_show_the_bug() {
         "#[ignore = \"likely bug",
         "states!",
         "stack_push_increments_len",
-        "distance_is_symmetric",
+        "numeric::metric",
     ] {
         assert!(written.contains(wanted), "no `{wanted}` in\n{written}");
     }
