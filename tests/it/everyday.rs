@@ -129,3 +129,10 @@ fn in_ten_runs() {
 fn in_a_thousand_runs() {
     never_red(1_000);
 }
+
+#[deny(unused_parens)]
+mod brackets {
+    metamorphic::metamorphic! {
+        for a in -99..99, b in -99..99 { stay_needed: a * -b == -(a * b); }
+    }
+}

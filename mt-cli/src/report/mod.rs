@@ -57,7 +57,7 @@ fn summary(records: &Records) -> String {
 fn say_change(change: &Change) {
     let whole = &change.rows[0];
     say(&format!(
-        "{}: {} -> {}, {}; {} fixtures broke, {} were mended",
+        "{}: {} -> {}, {}; fixtures: {} broke, {} mended",
         change.path,
         baseline::describe(&whole.before),
         baseline::describe(&whole.after),

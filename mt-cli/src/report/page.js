@@ -167,7 +167,7 @@ function changeBlock({ path, systems, rows, broken, mended }) {
   const list = (title, className, fixtures) =>
     fixtures.length ? [element("h2", className, `${title} (${fixtures.length})`), element("pre", "", visible(fixtures.join("\n")))] : [];
   const heading = [element("span", `state ${colour(rows[0].verdict)}`, rows[0].verdict), element("code", "", visible(path)),
-    element("span", "faint", `${broken.length} fixtures broke, ${mended.length} were mended`)];
+    element("span", "faint", `fixtures: ${broken.length} broke, ${mended.length} mended`)];
   const body = () => [element("table", "", element("tr", "", ...head), ...rows.map(line)), ...list("Broke", "failed", broken), ...list("Mended", "passed", mended)];
   return folded(heading, body, broken.length > 0 || rows.some(({ verdict }) => verdict === "worse"));
 }

@@ -62,8 +62,9 @@ fn is_unplanned_panic(tried: &Tried, candidate: &Candidate, api: &Api) -> bool {
     let is_in_a_step =
         function.changes_its_receiver() && function.types().iter().any(|ty| ty.is("usize"));
     let can_refuse = function.output.is_fallible();
+    let divides_unasked = message.contains("by zero") && !function.needs_positive_numbers();
     UNPLANNED.iter().any(|words| message.contains(words))
-        && (can_refuse || !(has_number || is_in_a_step))
+        && (can_refuse || divides_unasked || !(has_number || is_in_a_step))
 }
 
 fn is_a_bug(tried: &Tried, candidate: &Candidate, api: &Api) -> bool {

@@ -3,7 +3,7 @@
 use super::api::{Function, Syntax, Ty};
 use super::candidate::Candidate;
 use super::trial::{Bench, Verdict};
-use super::values::{Binder, Part, Recipe, Values, snake_case, variable};
+use super::values::{Binder, Part, Recipe, Values, snake_case, states, variable};
 
 const MOST_MAKERS: usize = 6;
 
@@ -38,6 +38,9 @@ fn step<'a>(
 ) -> Option<Part> {
     let mut binders = values.binders(function, false).ok()?;
     for binder in &mut binders[1..] {
+        if !recipe.is_clone && binder.source.contains(&recipe.values()) {
+            return None;
+        }
         binder.source = binder.source.replace(
             &format!(" {}", recipe.values()),
             &format!(" new_{}", recipe.values()),
@@ -128,7 +131,7 @@ fn add_makers<'a>(
             );
         }
         let with_probe = |part: Part| {
-            let mut probe = probe("generate::from_fn(make)");
+            let mut probe = probe(&states("made", "make()", &[]));
             probe.helper = format!("fn make() -> {} {{ {} }}", own.ty, part.code);
             (part, probe)
         };
@@ -144,6 +147,7 @@ fn add_makers<'a>(
             values.recipes.push(Recipe {
                 ty: own.ty.clone(),
                 noun,
+                is_clone: own.traits.contains("Clone"),
                 makers,
                 steps: Vec::new(),
             });
@@ -205,14 +209,10 @@ pub fn find<'a>(
                 && !function.types().iter().any(is_later)
         };
         let with_probe = |part: Part| {
-            let probe = probe(
-                &recipe
-                    .states(&recipe.values(), std::slice::from_ref(&part))
-                    .replace(
-                        &format!(" new_{}", recipe.values()),
-                        &format!(" {}", recipe.values()),
-                    ),
-            );
+            let probe = probe(&recipe.states(std::slice::from_ref(&part)).replace(
+                &format!(" new_{}", recipe.values()),
+                &format!(" {}", recipe.values()),
+            ));
             (part, probe)
         };
         tried.push(

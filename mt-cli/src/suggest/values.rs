@@ -9,11 +9,6 @@ const MOST_SAMPLES: usize = 24;
 /// Names that a binder must not take from the prelude or the language.
 const TAKEN: &str = "self draw vec each shared any prefix rel ulps subset superset overlap reverse shuffle cover classify packs within texts accepted generate before result";
 
-/// Words for operations that are not defined on zero, or below it.
-const PARTIAL: [&str; 8] = [
-    "div", "mod", "rem", "multiple", "root", "sqrt", "log", "ilog",
-];
-
 const ACCEPTED: &str = "\
 /// Draws again until a constructor accepts its arguments.
 fn accepted<T>(make: impl Fn() -> Option<T>) -> T {
@@ -65,12 +60,25 @@ pub struct Recipe {
     pub ty: Ty,
     /// Such as `lru_cache`.
     pub noun: String,
+    /// Without `Clone`, only `states!` can make it an input.
+    pub is_clone: bool,
     pub makers: Vec<Part>,
     pub steps: Vec<Part>,
 }
 
+pub fn states(noun: &str, start: &str, steps: &[Part]) -> String {
+    let mut steps = String::from_iter(steps.iter().map(|step| format!("        {}\n", step.code)));
+    if steps.is_empty() {
+        steps = format!("        std::hint::black_box(&mut {noun});\n");
+    }
+    format!("metamorphic::states! {{\n        let mut {noun} = {start};\n{steps}    }}")
+}
+
 impl Recipe {
     pub fn new_values(&self) -> String {
+        if !self.is_clone {
+            return format!("new_{}()", self.noun);
+        }
         format!(
             "{}{}_values()",
             if self.steps.is_empty() { "" } else { "new_" },
@@ -82,12 +90,13 @@ impl Recipe {
         format!("{}_values()", self.noun)
     }
 
-    pub fn states(&self, start: &str, steps: &[Part]) -> String {
-        let steps = String::from_iter(steps.iter().map(|step| format!("        {}\n", step.code)));
-        format!(
-            "metamorphic::states! {{\n        let mut {} = draw({start});\n{steps}    }}",
-            self.noun
-        )
+    pub fn states(&self, steps: &[Part]) -> String {
+        let start = if self.is_clone {
+            format!("draw({})", self.new_values())
+        } else {
+            self.new_values()
+        };
+        states(&self.noun, &start, steps)
     }
 
     pub fn code(&self) -> String {
@@ -108,15 +117,19 @@ impl Recipe {
             ),
         };
         let Self { ty, .. } = self;
-        let mut code = format!(
-            "fn {} -> generate::Gen<{ty}> {{\n    generate::from_fn(|| {choice})\n}}\n",
-            self.new_values()
-        );
-        if !self.steps.is_empty() {
+        let name = self.new_values();
+        let mut code = match &self.makers[..] {
+            _ if self.is_clone => format!(
+                "fn {name} -> generate::Gen<{ty}> {{\n    generate::from_fn(|| {choice})\n}}\n"
+            ),
+            [only] => format!("fn {name} -> {ty} {{\n    {}\n}}\n", only.code),
+            _ => format!("fn {name} -> {ty} {{\n    {choice}\n}}\n"),
+        };
+        if !self.steps.is_empty() || !self.is_clone {
             code += &format!(
                 "\nfn {} -> generate::States<{ty}> {{\n    {}\n}}\n",
                 self.values(),
-                self.states(&self.new_values(), &self.steps)
+                self.states(&self.steps)
             );
         }
         code
@@ -249,7 +262,7 @@ impl<'a> Values<'a> {
                 .is_some_and(|(name, _)| name == "self")
         });
         let has_len = receiver.is_some_and(|ty| self.api.getter(ty, "len").is_some());
-        let needs_positive = function.name.split('_').any(|word| PARTIAL.contains(&word));
+        let needs_positive = function.needs_positive_numbers();
         for (name, ty) in &function.parameters {
             let mut name = match (name.as_str(), receiver) {
                 ("self", Some(Ty::Own(path, _))) => variable(&snake_case(path)),

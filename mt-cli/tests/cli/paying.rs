@@ -74,7 +74,7 @@ fn each_answer_is_paid_for_once_and_a_new_prompt_is_compared_with_the_old() {
             .replace("WORSE: bool = false", "WORSE: bool = true"),
     );
     assert_eq!(paid(&project, "fill", "after"), 240);
-    let summary = "paying::case: 40 of 40, 100.0% (91.2% to 100.0%) -> 29 of 40, 72.5% (57.2% to 83.9%), worse; 11 fixtures broke";
+    let summary = "paying::case: 40 of 40, 100.0% (91.2% to 100.0%) -> 29 of 40, 72.5% (57.2% to 83.9%), worse; fixtures: 11 broke";
     project.tool(
         "report after --baseline before --markdown a.md --html a.html",
         0,

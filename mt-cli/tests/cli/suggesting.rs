@@ -7,7 +7,7 @@ pub fn distance(a: &str, b: &str) -> usize { a.len().abs_diff(b.len()) }
 pub fn save(text: &str) -> bool { keep(text) }
 fn keep(text: &str) -> bool { std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/touched"), text).is_ok() }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Stack(Vec<u8>);
 
 impl Stack {

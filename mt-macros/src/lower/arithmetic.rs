@@ -147,7 +147,8 @@ impl Lower {
                 let minus = negation.op;
                 let operand = self.value(&negation.expr);
                 let check = self.check(expression, b'n', &code!(at => &left), &code!(at => &left));
-                Some(code!(at => (match #operand { left => { #check; #minus left } })))
+                // In a tuple, so that the brackets of `-(a * b)` are not called needless.
+                Some(code!(at => (match (#operand,) { (left,) => { #check; #minus left } })))
             }
             Expr::Binary(pair) => {
                 let operator = pair.op;

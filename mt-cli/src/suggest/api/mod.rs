@@ -112,6 +112,14 @@ impl Function {
         self.syntax == Syntax::Method && matches!(self.parameters[0].1, Ty::Mutable(_))
     }
 
+    /// Whether its name is that of an operation that is not defined on zero, or below it.
+    pub fn needs_positive_numbers(&self) -> bool {
+        let partial = [
+            "div", "mod", "rem", "multiple", "root", "sqrt", "log", "ilog",
+        ];
+        self.name.split('_').any(|word| partial.contains(&word))
+    }
+
     pub fn types(&self) -> Vec<&Ty> {
         self.parameters.iter().map(|(_, ty)| ty).collect()
     }
