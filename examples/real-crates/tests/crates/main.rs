@@ -8,3 +8,4 @@ mod search;
 mod shapes;
 mod sql;
 mod strings;
+mod texts;
