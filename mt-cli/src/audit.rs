@@ -182,9 +182,7 @@ pub fn mutants(selection: &Selection, flags: &[String]) -> Result<(Vec<Test>, Mu
     let scratch =
         tempfile::tempdir().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
     let mut tests = tests_without_a_trace(selection, scratch.path())?;
-    tests.retain(|test| {
-        !test.options.is_ignored() && !test.relation.statement.starts_with("catches(")
-    });
+    tests.retain(|test| !test.options.is_ignored() && !test.is_a_control());
     if tests.is_empty() {
         return Err("every relation is ignored, so none could kill a mutant; remove an `#[ignore]` or a `live`".into());
     }

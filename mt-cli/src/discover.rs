@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::{Command, Output};
 
 use mt_core::codec::Form;
+use mt_core::model::asking::LIST;
 use mt_core::model::record::Relation;
 use mt_options::Options;
 
@@ -13,7 +14,6 @@ use crate::launch::Binary;
 
 /// Each relation's id starts with this, and any relation's test prints the registry on request.
 const MARKER: &[u8] = b"\0metamorphic-relation:";
-const LIST: &str = "__METAMORPHIC_LIST";
 
 pub struct Test {
     pub relation: Relation,
@@ -22,6 +22,11 @@ pub struct Test {
 }
 
 impl Test {
+    /// Whether it runs another relation on a wrong implementation.
+    pub fn is_a_control(&self) -> bool {
+        self.relation.statement.starts_with("catches(")
+    }
+
     /// Runs this test alone.
     pub fn command(&self) -> Command {
         let mut command = self.binary.command();

@@ -11,7 +11,6 @@ mod preview;
 mod records;
 mod report;
 mod run;
-mod sources;
 mod suggest;
 
 use std::io::Write;

@@ -1,12 +1,10 @@
 //! `preview`: the follow-ups and planned calls of costly relations, without making any call.
 
 use clap::Args;
+use mt_core::model::asking::{CANNOT_RUN, PREVIEW};
 
 use crate::cargo::Selection;
 use crate::{Finding, discover, say};
-
-/// Holds the number of cases to show, and starts the answer.
-const PREVIEW: &str = "__METAMORPHIC_PREVIEW";
 
 #[derive(Args)]
 pub struct Options {
@@ -23,9 +21,7 @@ pub fn preview(options: &Options) -> Finding {
     let mut tests = discover::tests(&options.selection, None)?;
     let filter = options.filter.as_deref().unwrap_or_default();
     tests.retain(|test| {
-        test.options.is_costly()
-            && test.relation.path.contains(filter)
-            && !test.relation.statement.starts_with("catches(")
+        test.options.is_costly() && test.relation.path.contains(filter) && !test.is_a_control()
     });
     if tests.is_empty() {
         return Err("no costly relation matches; mark those that call a service with `#[mt(live)]`, `pass_rate` or `max_calls`".into());
@@ -52,7 +48,7 @@ pub fn preview(options: &Options) -> Finding {
                 String::from_utf8_lossy(&output.stderr)
             ));
         };
-        all_can_run &= !text.contains("\n  cannot run: ");
+        all_can_run &= !text.lines().any(|line| line.starts_with(CANNOT_RUN));
         say(text);
     }
     Ok(all_can_run)

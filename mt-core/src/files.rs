@@ -1,5 +1,6 @@
 //! Reads text as people save it, and writes files whole or not at all.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -26,6 +27,17 @@ pub fn read_text(path: &Path) -> io::Result<String> {
         .trim_start_matches('\u{feff}')
         .replace("\r\n", "\n")
         .replace('\r', "\n"))
+}
+
+/// The Rust files at or below `path`, in order.
+pub fn rust_sources(path: &Path) -> Vec<PathBuf> {
+    if path.extension().is_some_and(|extension| extension == "rs") {
+        return vec![path.into()];
+    }
+    let entries = std::fs::read_dir(path).into_iter().flatten().flatten();
+    let mut inner = BTreeSet::from_iter(entries.map(|entry| entry.path()));
+    inner.retain(|path| !path.ends_with("target") && !path.is_symlink());
+    inner.iter().flat_map(|path| rust_sources(path)).collect()
 }
 
 /// Replaces the file in one step, so that no reader sees half of it.

@@ -5,15 +5,13 @@ use std::sync::Once;
 
 use crate::codec::Form;
 use crate::engine::{self, Relation, Runner, relations};
+use crate::model::asking::{LIST, PREVIEW};
 use crate::model::{Outcome, ProblemKind};
 use crate::pin;
 use crate::report::{preview, record, terminal};
 use crate::text::printable;
 
-/// Asks for the registry, in place of a run. The exit code keeps that from passing for a test.
-const LIST: &str = "__METAMORPHIC_LIST";
-/// Asks in the same way for a preview of so many cases.
-const PREVIEW: &str = "__METAMORPHIC_PREVIEW";
+/// The exit code of an answer to the tool, which keeps that from passing for a test.
 const LISTED: i32 = 75;
 
 /// The body of every generated test.

@@ -9,6 +9,8 @@ mod sorting;
 
 pub mod files;
 
+pub mod literals;
+
 pub mod codec;
 
 // 2. Choices.
@@ -17,7 +19,6 @@ pub mod choice;
 // 3. Shrinking and mutation, which see only choices.
 mod shrink;
 
-#[cfg(feature = "fuzz")]
 mod mutate;
 
 // 4. Descriptions, settings and outcomes.

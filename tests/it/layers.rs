@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// A module may use those before it.
-const ORDER: [&str; 17] = [
-    "text", "sorting", "files", "codec", "choice", "shrink", "mutate", "model", "case", "compare",
-    "generate", "engine", "pin", "report", "harness", "support", "macros",
+const ORDER: [&str; 18] = [
+    "text", "sorting", "files", "literals", "codec", "choice", "shrink", "mutate", "model", "case",
+    "compare", "generate", "engine", "pin", "report", "harness", "support", "macros",
 ];
 
 fn sources(path: &Path) -> Vec<PathBuf> {

@@ -24,6 +24,27 @@ fn the_replay_line_gives_the_same_report() {
 }
 
 #[test]
+fn a_literal_of_the_source_is_tried_and_its_replay_line_finds_it_again() {
+    let with_source = || {
+        let failing = Failing::new();
+        let folder = failing.0.path().join("src");
+        std::fs::create_dir(&folder).unwrap();
+        std::fs::write(folder.join("lib.rs"), "const DAY: u32 = 86_400;").unwrap();
+        failing
+    };
+    let long = [("METAMORPHIC_SEED", "1"), ("METAMORPHIC_CASES", "5000")];
+    Failing::new().run("one_day", &long).expect(true, &[]);
+    let first = with_source()
+        .run("one_day", &long)
+        .expect(false, &["86400"]);
+    let line = first.text.split_once("replay: ").unwrap().1;
+    let variables = Vec::from_iter(line.split(' ').map_while(|word| word.split_once('=')));
+    with_source()
+        .run("one_day", &variables)
+        .expect(false, &["86400"]);
+}
+
+#[test]
 fn a_bad_value_is_an_error_that_names_it() {
     for (name, value) in [
         ("METAMORPHIC_CASES", "many"),

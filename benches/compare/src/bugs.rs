@@ -12,7 +12,7 @@ use quickcheck::{Arbitrary, Gen};
 use crate::peers::{CASES, hegel_finds};
 use crate::subjects::seeded;
 
-fn runs() -> u64 {
+pub fn runs() -> u64 {
     std::env::args()
         .nth(2)
         .map_or(20, |runs| runs.parse().expect("the number of runs"))

@@ -7,6 +7,8 @@ use hegel::generators as gs;
 use proptest::prelude::any;
 
 use crate::peers::{CASES, fails, hegel_finds, proptest_finds};
+use crate::plain_test;
+use crate::witnesses::WITNESSES;
 
 const RUNS: u64 = 20;
 
@@ -28,13 +30,11 @@ macro_rules! rows {
         let mut witnesses = WITNESSES.into_iter();
         $(
             let is_confirmed = fails(witnesses.next().unwrap());
-            let ours = metamorphic::suite! { #[mt(shrink_time = "0s")] for $($input: $type),* { $fault($($input),*) } }[0];
-            let ours = |seed| ours.runner().seed(seed);
             println!(
                 "| {}{} | {} | {} | {} |",
                 stringify!($fault),
                 if is_confirmed { "" } else { " (not confirmed)" },
-                count(|seed| ours(seed).run().is_violated()),
+                plain_test::finds(stringify!($fault), RUNS),
                 count(|seed| proptest_finds(seed, any::<($($type,)*)>(), |($($input,)*)| $fault($($input),*))),
                 count(|seed| hegel_finds(seed, CASES, |tc| assert!($fault($(tc.draw_silent(gs::default::<$type>())),*)))),
             );

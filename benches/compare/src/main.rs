@@ -5,15 +5,18 @@ mod compile;
 mod fresh;
 mod fuzzing;
 mod peers;
+mod plain_test;
 mod services;
 mod shrinking;
 mod speed;
 mod structured;
 mod subjects;
+mod witnesses;
 
 fn main() {
     match std::env::args().nth(1).as_deref() {
         Some("bugs") => bugs::run(),
+        Some("plain") => plain_test::run(),
         Some("fresh") => fresh::run(),
         Some("fuzzing") => fuzzing::run(),
         Some("shrinking") => shrinking::run(),
@@ -25,7 +28,7 @@ fn main() {
         Some("compile") => compile::run(),
         _ => {
             eprintln!(
-                "name one benchmark: bugs, fresh, structured, fuzzing, shrinking, services, speed, checks, memory or compile"
+                "name one benchmark: bugs, plain, fresh, structured, fuzzing, shrinking, services, speed, checks, memory or compile"
             );
             std::process::exit(2);
         }

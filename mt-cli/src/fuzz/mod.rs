@@ -1,16 +1,18 @@
 //! `fuzz`: `run`, on a build with coverage counters, and with a corpus.
 
 mod instrument;
-mod literals;
 mod status;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use cargo_metadata::Metadata;
 use clap::Args;
 use mt_core::codec::Form;
-use mt_core::model::fuzzing::{LITERALS, TAKEN};
+use mt_core::model::fuzzing::{SOURCES, TAKEN};
 
+use crate::cargo::Selection;
 use crate::run::{self, Fuzzing};
 use crate::{Finding, say};
 pub use instrument::wrap_rustc_if_asked;
@@ -50,6 +52,18 @@ fn merge(from: &Path, into: &Path) -> std::io::Result<usize> {
     Ok(added)
 }
 
+/// Where the literals of the code under test are.
+fn source_folders(workspace: &Metadata, selection: &Selection) -> Vec<String> {
+    let folders = workspace
+        .packages
+        .iter()
+        .filter(|package| selection.covers(&package.name))
+        .flat_map(|package| &package.targets)
+        .filter(|target| !target.is_custom_build())
+        .filter_map(|target| target.src_path.parent());
+    Vec::from_iter(BTreeSet::from_iter(folders.map(ToString::to_string)))
+}
+
 pub fn fuzz(mut options: Options) -> Finding {
     if !cfg!(any(target_os = "linux", target_os = "macos")) {
         return Err("fuzzing needs Linux or macOS; here, use WSL, or `cargo metamorphic run --time 10m`, which has no coverage to guide it".into());
@@ -69,8 +83,8 @@ pub fn fuzz(mut options: Options) -> Finding {
     }
     let no_scratch = |error| format!("cannot use a temporary folder: {error}");
     let scratch = tempfile::tempdir().map_err(no_scratch)?;
-    let literals = literals::of(&workspace, &options.run.selection).to_json();
-    std::fs::write(scratch.path().join(LITERALS), literals.to_string()).map_err(no_scratch)?;
+    let sources = source_folders(&workspace, &options.run.selection).to_json();
+    std::fs::write(scratch.path().join(SOURCES), sources.to_string()).map_err(no_scratch)?;
     options.run.selection.build =
         instrument::build_in(&ours.join(concat!("fuzz-", env!("CARGO_PKG_VERSION"))))?;
     options.run.time.get_or_insert(DEFAULT_TIME);

@@ -1,14 +1,17 @@
 //! The adapter to proptest: a relation's cases are a strategy, whose value tree is our shrinker.
 //!
-//! proptest's runner calls the test on each case, and on a failure walks the tree.
+//! proptest's runner calls the test on each batch of cases, and on a failure walks the tree.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt::{self, Debug};
 
 use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::{TestCaseError, TestError, TestRunner};
 
 use crate::generate::test_runner;
+
+/// The runner takes as long for one value as a cheap case does, so a value is this many cases.
+const BATCH: u64 = 16;
 
 /// A search for a failing case, and then for a smaller one.
 pub(super) trait Hunt {
@@ -27,6 +30,7 @@ pub(super) trait Hunt {
 
 #[derive(Clone, Copy, Debug)]
 enum Candidate {
+    /// The batch that starts with this case.
     Fresh(u64),
     Smaller,
 }
@@ -77,13 +81,29 @@ impl<H: Hunt> ValueTree for CaseTree<'_, H> {
     }
 }
 
+fn batch_passes(hunt: &mut impl Hunt, first: u64, is_over: &Cell<bool>) -> bool {
+    let mut index = first;
+    while hunt.passes(index) {
+        if index + 1 == first + BATCH {
+            return true;
+        }
+        let Some(next) = hunt.next_case() else {
+            is_over.set(true);
+            return true;
+        };
+        index = next;
+    }
+    false
+}
+
 /// Runs the hunt to its end. `Err` is the reason that proptest gave for a failure, which is
 /// empty for one of the hunt's own.
 pub(super) fn run<H: Hunt>(hunt: &RefCell<H>) -> Result<(), String> {
     let mut runner = test_runner(0);
+    let is_over = Cell::new(false);
     let test = |candidate| {
         let passes = match candidate {
-            Candidate::Fresh(index) => hunt.borrow_mut().passes(index),
+            Candidate::Fresh(first) => batch_passes(&mut *hunt.borrow_mut(), first, &is_over),
             Candidate::Smaller => !hunt.borrow_mut().smaller_fails(),
         };
         if passes {
@@ -92,7 +112,9 @@ pub(super) fn run<H: Hunt>(hunt: &RefCell<H>) -> Result<(), String> {
             Err(TestCaseError::fail(""))
         }
     };
-    while let Ok(tree) = Cases(hunt).new_tree(&mut runner) {
+    while !is_over.get()
+        && let Ok(tree) = Cases(hunt).new_tree(&mut runner)
+    {
         if let Err(TestError::Fail(reason, _) | TestError::Abort(reason)) =
             runner.run_one(tree, test)
         {

@@ -1,5 +1,6 @@
 //! Runs a relation: proposes cases, executes them, and judges the run.
 
+mod breeding;
 mod cases;
 mod checks;
 mod child;

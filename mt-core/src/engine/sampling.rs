@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use mt_options::{CallMode, Options};
 
+use super::breeding::{Breeder, Turn};
 use super::cases::{self, Hunt};
 use super::checks;
 use super::executor::Executor;
@@ -14,7 +15,9 @@ use super::pool::{Done, Pool, Task};
 use super::progress::Progress;
 use super::rate::{self, Tally};
 use super::routine::Routine;
-use crate::model::{Detail, Ending, Extent, NOISE_PROBE, Outcome, Problem, ProblemKind, Trial};
+use crate::model::{
+    Detail, Ending, Extent, NOISE_PROBE, Outcome, Plan, Problem, ProblemKind, Trial,
+};
 
 /// The cases that are run a second time to measure noise, when `repeat` does not.
 const NOISE_PROBES: u64 = 20;
@@ -26,6 +29,9 @@ const LOOK_AHEAD: u64 = 3;
 /// A cheap test with no count of its own goes on for this long, to at most so many cases.
 const SPARE_TIME: Duration = Duration::from_millis(50);
 const MOST_SPARE_CASES: u64 = 20_000;
+
+/// After so many cases, some are made from earlier ones.
+const BREEDS_FROM: u64 = 256;
 
 /// Why a run ended before it had seen enough.
 enum Stop {
@@ -40,6 +46,7 @@ struct Sampling<'a> {
     options: Options,
     routine: Routine,
     pool: Option<Pool>,
+    breeder: Option<Breeder>,
     /// The calls to the busiest function before the first case, and in it.
     calls_of_pins: u64,
     calls_a_case: u64,
@@ -66,6 +73,7 @@ pub(super) fn run(outcome: &mut Outcome, executor: &mut Executor) -> Result<(), 
     let sampling = RefCell::new(Sampling {
         routine: Routine::new(&outcome.settings),
         pool: None,
+        breeder: None,
         calls_of_pins: executor.meter.most_calls(),
         calls_a_case: 0,
         is_costly: options.is_costly(),
@@ -109,6 +117,15 @@ impl Hunt for Sampling<'_> {
         if number == 1 {
             self.stop = self.after_the_first_case().err().map(Stop::GaveUp);
         }
+        if number == BREEDS_FROM && self.may_breed() {
+            let reading = Instant::now();
+            self.breeder = Some(Breeder::new(
+                &self.outcome.relation,
+                self.outcome.settings.seed(),
+            ));
+            // The time is for cases.
+            self.started += reading.elapsed();
+        }
         let index = if self.options.sample.is_some() {
             self.index_of(number)
         } else {
@@ -128,14 +145,23 @@ impl Hunt for Sampling<'_> {
                 }
             }
         } else {
-            let detail = self.detail();
+            let mut detail = self.detail();
+            let is_shown = matches!(detail, Detail::Values);
+            match self.breeder.as_ref().map(|breeder| breeder.turn(index)) {
+                Some(Turn::Mutant(plan)) => return self.mutant_passes(&plan),
+                Some(Turn::Parent) if !is_shown => detail = Detail::Record,
+                _ => {}
+            }
             let mut attempt = 0;
             let mut round = 0;
             while self.stop.is_none() {
                 let trial = self
                     .routine
                     .run(self.executor, index, &mut attempt, round, detail);
-                is_checked |= self.count(index, attempt, &trial, matches!(detail, Detail::Values));
+                is_checked |= self.count(index, attempt, &trial, is_shown);
+                if let (true, Some(breeder)) = (is_checked, &mut self.breeder) {
+                    breeder.adopt(index, &trial);
+                }
                 if !self.routine.goes_on(round, &trial.ending) {
                     break;
                 }
@@ -192,6 +218,44 @@ impl Sampling<'_> {
             && !self.is_costly
             && self.pool.is_none()
             && !has_shares
+    }
+
+    /// The attributes decide for a test, so that its replay line, which gives a count, breeds too.
+    fn may_breed(&mut self) -> bool {
+        let settings = &self.outcome.settings;
+        let is_timed = if settings.is_test {
+            settings.written.cases.is_none()
+        } else {
+            self.options.time.is_some()
+        };
+        self.executor.evidence();
+        is_timed
+            && !self.is_costly
+            && self.pool.is_none()
+            && self.options.repeat() == 1
+            && self.executor.extent().fixtures < BREEDS_FROM
+            && !self.executor.has_required_labels()
+    }
+
+    /// A mutant that is discarded or refused says nothing of the generators, and is not counted.
+    fn mutant_passes(&mut self, plan: &Plan) -> bool {
+        let trial = self.executor.run(plan, Detail::Ending);
+        if trial.ending == Ending::Held {
+            self.outcome.counts.held += 1;
+            self.checked += 1;
+        } else if trial.ending.is_failure() && !trial.ending.blames_the_generator() {
+            self.outcome.counts.violated += 1;
+            self.stop = Some(self.failed(plan, trial));
+        }
+        self.stop.is_none()
+    }
+
+    fn failed(&mut self, plan: &Plan, trial: Trial) -> Stop {
+        self.pool = None;
+        self.outcome.evidence = self.executor.evidence().clone();
+        let settings = &self.outcome.settings;
+        let descent = Descent::new(self.executor, settings, plan, trial, self.checked + 1);
+        Stop::Failed(Box::new(descent))
     }
 
     fn has_spare_time(&self) -> bool {
@@ -365,16 +429,7 @@ impl Sampling<'_> {
             failure => {
                 counts.violated += 1;
                 if self.tally.is_none() || !matches!(failure, Ending::Violated { .. }) {
-                    self.pool = None;
-                    self.outcome.evidence = self.executor.evidence().clone();
-                    let descent = Descent::new(
-                        self.executor,
-                        &self.outcome.settings,
-                        plan,
-                        trial.clone(),
-                        self.checked + 1,
-                    );
-                    return Err(Stop::Failed(Box::new(descent)));
+                    return Err(self.failed(plan, trial.clone()));
                 }
                 Ok(())
             }

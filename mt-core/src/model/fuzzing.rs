@@ -5,8 +5,8 @@ use crate::codec::struct_forms;
 /// The variable that holds a [`Job`].
 pub const JOB: &str = "__METAMORPHIC_FUZZ";
 
-/// In the scratch folder: a JSON list of the code's literals, and the sign that a test took the job.
-pub const LITERALS: &str = "literals.json";
+/// In the scratch folder: a JSON list of the source folders, and the sign that a test took the job.
+pub const SOURCES: &str = "sources.json";
 pub const TAKEN: &str = "taken";
 
 #[derive(Clone, Debug)]

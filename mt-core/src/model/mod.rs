@@ -1,5 +1,6 @@
 //! What a relation is, how it is to run, and what came of it. Data only.
 
+pub mod asking;
 mod description;
 mod evidence;
 pub mod fuzzing;

@@ -1,21 +1,48 @@
 //! Makes a new case from the choices of an earlier one. Any tree is some valid case.
 
+mod dictionary;
+#[cfg(feature = "fuzz")]
 mod operands;
 mod text;
 
+pub(crate) use dictionary::Dictionary;
+#[cfg(feature = "fuzz")]
 pub(crate) use operands::{Operands, substituted};
 
-use crate::choice::{Choice, Float, Int, REDRAW, Rng, Role};
+use crate::choice::{Choice, Float, Int, REDRAW, Record, Rng, Role};
 
 /// No list is grown beyond this many elements.
-const LONGEST: usize = 4_200;
+pub(crate) const LONGEST: usize = 4_200;
 
 /// What a mutation may put in, besides random values.
 pub(crate) struct Material<'a> {
-    /// Another case of the corpus.
+    /// Another case.
     pub donor: &'a Choice,
-    /// Literals of the code, and operands that it compared.
-    pub tokens: [&'a [Vec<u8>]; 2],
+    pub literals: &'a Dictionary,
+    /// What the code was seen to compare its input with.
+    pub operands: &'a [Vec<u8>],
+    /// How long a list may grow.
+    pub longest: usize,
+}
+
+impl Material<'_> {
+    fn token(&self, rng: &mut Rng) -> Option<&[u8]> {
+        if self.operands.is_empty() || rng.one_in(2) {
+            return self.literals.text(rng);
+        }
+        Some(&self.operands[rng.below(self.operands.len())])
+    }
+}
+
+/// A case as the one tree that is mutated.
+pub(crate) fn joined(record: Record) -> Choice {
+    Choice::group(vec![record.inputs, record.draws])
+}
+
+pub(crate) fn parted(case: Choice) -> Record {
+    let mut parts = case.into_items().into_iter();
+    let both = parts.next().zip(parts.next());
+    both.map_or_else(Record::default, |(inputs, draws)| Record { inputs, draws })
 }
 
 pub(crate) fn size(choice: &Choice) -> usize {
@@ -91,6 +118,18 @@ fn edit(target: &mut Choice, other: Option<Choice>, material: &Material<'_>, rng
         {
             *target = other
         }
+        (Choice::Int(int), _) if int.role == Role::Number && rng.one_in(4) => {
+            let sign = if int.low < 0 {
+                rng.pick(&[1, 1, -1])
+            } else {
+                1
+            };
+            let literal = material.literals.integer(rng).map(|literal| sign * literal);
+            int.value = literal.unwrap_or(0).clamp(int.low, int.high);
+        }
+        (Choice::Float(float), _) if rng.one_in(6) => {
+            float.value = material.literals.float(rng).unwrap_or(0.0);
+        }
         (Choice::Int(int), other) if int.role == Role::Letter || !rng.one_in(4) => {
             let near = other.map(|other| other.as_int(i128::MIN, i128::MAX));
             int.value = new_int(int, near, rng).clamp(int.low, int.high);
@@ -100,13 +139,14 @@ fn edit(target: &mut Choice, other: Option<Choice>, material: &Material<'_>, rng
             float.value = new_float(float, near.unwrap_or(1.0), rng);
         }
         (Choice::List { items, .. }, other) if !rng.one_in(16) => {
+            let longest = material.longest.max(items.len());
             edit_list(
                 items,
                 other.as_ref().map_or(&[], Choice::items),
                 material,
                 rng,
             );
-            items.truncate(LONGEST);
+            items.truncate(longest);
         }
         (target, _) => *target = REDRAW.clone(),
     }
@@ -171,39 +211,51 @@ fn edit_list(items: &mut Vec<Choice>, other: &[Choice], material: &Material<'_>,
     let range = random_range(items.len(), rng);
     let anywhere = rng.below(items.len() + 1);
     let at = rng.pick(&[0, items.len(), anywhere, anywhere]);
-    let tokens = rng.pick(&material.tokens);
-    let alphabet = text::alphabet_of(items).filter(|_| !tokens.is_empty());
-    match (rng.below(12), alphabet) {
-        (0..3, Some(alphabet)) => {
+    let token = text::alphabet_of(items).zip(material.token(rng));
+    match (rng.below(13), token) {
+        (0..3, Some((alphabet, token))) => {
             let place = rng.pick(&[
                 (at, at),
                 (at, at),
                 (range.start, range.end),
                 (0, items.len()),
             ]);
-            items.splice(
-                place.0..place.1,
-                alphabet.encode(&tokens[rng.below(tokens.len())], rng),
-            );
+            items.splice(place.0..place.1, alphabet.encode(token, rng));
         }
         (3 | 4, _) => drop(items.drain(range)),
         (5, _) => {
             let run = items[range].to_vec();
             // Now and then far enough to cross the thresholds of buffers and counters.
-            let most = if rng.one_in(32) { LONGEST } else { 4 };
+            let most = if rng.one_in(32) { material.longest } else { 4 };
             let weight = run.iter().map(size).sum::<usize>().max(1);
-            let times = (1 + rng.below(most)).min(LONGEST.div_ceil(weight));
+            let times = (1 + rng.below(most)).min(material.longest.div_ceil(weight));
             items.splice(at..at, std::iter::repeat_n(run, times).flatten());
         }
         (6 | 7, _) => drop(items.splice(at..at, other[random_range(other.len(), rng)].to_vec())),
         (8, _) if !range.is_empty() => items[range.start..].rotate_left(range.len()),
         (9, _) => drop(items.splice(at.., other[rng.below(other.len() + 1)..].to_vec())),
+        (10, _) if !items.is_empty() => {
+            let weight = items.iter().map(size).sum::<usize>() / items.len();
+            let len = threshold(material, rng).min(material.longest / weight);
+            *items = items.iter().cycle().take(len).cloned().collect();
+        }
         _ => {
             for _ in 0..rng.pick(&[1, 1, 2, 4]) {
                 items.insert(at, new_element(items, rng));
             }
         }
     }
+}
+
+/// A length at which code may change its ways: one that it names, or that of a common buffer.
+fn threshold(material: &Material<'_>, rng: &mut Rng) -> usize {
+    // The longer the rarer, so that long cases take little of the time.
+    let buffer = (8 << rng.bits().trailing_zeros().min(9)) + rng.below(3) - 1;
+    let named = material.literals.integer(rng).filter(|_| rng.one_in(2));
+    named
+        .and_then(|len| usize::try_from(len).ok())
+        .filter(|len| *len <= material.longest)
+        .unwrap_or(buffer)
 }
 
 /// A list of numbers or letters is decoded whole, and has no generator to ask for one element.
@@ -238,7 +290,9 @@ mod tests {
         ]);
         let material = Material {
             donor: &start,
-            tokens: [&[], &[b"word".to_vec()]],
+            literals: &Dictionary::new(&Default::default()),
+            operands: &[b"word".to_vec()],
+            longest: LONGEST,
         };
         let mut rng = Rng::from_state(1);
         let mut changed = 0;

@@ -1,6 +1,6 @@
 //! Lists of choices that stand for text or for bytes.
 
-use crate::choice::{Choice, Rng, Role, letter_at, rank_of};
+use crate::choice::{Choice, Rng, Role, rank_of};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Alphabet {
@@ -22,10 +22,11 @@ pub(super) fn alphabet_of(items: &[Choice]) -> Option<Alphabet> {
 }
 
 impl Alphabet {
+    #[cfg(feature = "fuzz")]
     pub(super) fn decode(self, items: &[Choice]) -> Vec<u8> {
         let values = items.iter().map(|item| item.as_int(0, char::MAX as i128));
         match self {
-            Self::Letters => String::from_iter(values.map(letter_at)).into_bytes(),
+            Self::Letters => String::from_iter(values.map(crate::choice::letter_at)).into_bytes(),
             _ => values.map(|value| value as u8).collect(),
         }
     }

@@ -1,6 +1,7 @@
 //! The text of `cargo metamorphic preview` for one relation.
 
 use crate::engine::Preview;
+use crate::model::asking::CANNOT_RUN;
 use crate::model::{Description, Ending};
 use crate::text::{cut, printable};
 
@@ -52,7 +53,7 @@ pub(crate) fn render(relation: &Description, preview: &Preview, most: usize) -> 
             Ending::Discarded { reason } => Some(format!("  discarded by {reason}")),
             Ending::Unusable { message }
             | Ending::Errored { message, .. }
-            | Ending::Panicked { message, .. } => Some(format!("  cannot run: {message}")),
+            | Ending::Panicked { message, .. } => Some(format!("{CANNOT_RUN}{message}")),
             _ => None,
         });
     }

@@ -33,6 +33,13 @@ fn variables(outcome: &Outcome) -> Vec<(&'static str, String)> {
                 .filter(|_| options.sample != written.sample)
                 .map(|count| count.to_string()),
         ),
+        (
+            "METAMORPHIC_CONCURRENCY",
+            // Cheap cases that overlap are all fresh, where a plain run has mutants among them.
+            Some(outcome.settings.concurrency)
+                .filter(|threads| *threads > 1 && !written.is_costly())
+                .map(|threads| threads.to_string()),
+        ),
         ("METAMORPHIC_STRICT", switch(options.strict, written.strict)),
         ("METAMORPHIC_FORK", switch(options.fork, written.fork)),
         ("METAMORPHIC_PINS", switch(outcome.settings.pins, true)),

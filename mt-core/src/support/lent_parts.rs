@@ -48,9 +48,9 @@ impl<U: ?Sized> InSlice<U> {
         _: C,
         _: bool,
         slot: &'b mut Option<Vec<&'a U>>,
-        _: Unused<'_>,
+        unused: Unused<'_>,
     ) -> &'b [&'a U] {
-        slot.insert(each_lent(place))
+        self.place(place, (), slot, unused)
     }
 }
 

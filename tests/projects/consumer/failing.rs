@@ -128,3 +128,7 @@ fn plain_panic() {
     std::thread::sleep(std::time::Duration::from_millis(20));
     panic!("an ordinary message");
 }
+
+metamorphic! {
+    for seconds: u32 { one_day: same(seconds) != 86_400; }
+}

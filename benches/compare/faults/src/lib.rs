@@ -5,7 +5,7 @@ pub mod fresh;
 pub mod known;
 pub mod planted;
 
-pub use {im_rc, lfu_cache, priority_queue, radix_trie};
+pub use {im_rc, lfu_cache, priority_queue, radix_trie, rust_decimal};
 
 /// Hands a macro every fault whose inputs all tools can generate.
 #[macro_export]
@@ -22,6 +22,14 @@ macro_rules! with_all_faults {
             constant(x: u64); keyword(s: String); five_bytes(x: Vec<u8>);
         }
         $crate::with_fresh_faults!($callback);
+    };
+}
+
+/// Planted faults whose values stand in this crate's source, which the peers do not read.
+#[macro_export]
+macro_rules! with_named_faults {
+    ($callback:ident) => {
+        $callback! { named_number(x: u32); named_word(s: String); }
     };
 }
 
@@ -43,4 +51,5 @@ mod fuzzed {
     }
 
     with_all_faults!(relations);
+    with_named_faults!(relations);
 }

@@ -1,7 +1,17 @@
-//! Faults that only a comparison gives away. Their constants are no literals that could be read.
+//! Faults that only a comparison or a literal gives away.
+
+pub fn named_number(x: u32) -> bool {
+    x != 86_400
+}
+
+pub fn named_word(s: String) -> bool {
+    !s.starts_with("Bearer ")
+}
+
+// The constants of the others are no literals that could be read.
 
 pub fn constant(x: u64) -> bool {
-    x != 0x7a3f_91c4_d2e8_6b05
+    x != 0x7a3f_91c4 << 32 | 0xd2e8_6b05
 }
 
 pub fn keyword(s: String) -> bool {

@@ -10,13 +10,16 @@ use super::corpus::{Corpus, Features};
 use super::journal::{self, DONE, Journal, TROUBLE};
 use super::signature;
 use crate::case::{Meter, Policy};
-use crate::choice::{Choice, Record, Rng};
+use crate::choice::{Choice, Rng};
 use crate::codec::{self, Form, struct_forms};
 use crate::engine::Relation;
 use crate::engine::worker::Worker;
-use crate::model::fuzzing::{Job, LITERALS, Progress};
+use crate::literals::Literals;
+use crate::model::fuzzing::{Job, Progress, SOURCES};
 use crate::model::{Detail, Ending, Plan, Trial};
-use crate::mutate::{Material, Operands, mutate, size, substituted};
+use crate::mutate::{
+    Dictionary, LONGEST, Material, Operands, joined, mutate, parted, size, substituted,
+};
 
 /// The variable that holds the path of a [`Briefing`].
 pub(super) const BRIEFING: &str = "__METAMORPHIC_SEARCH";
@@ -58,7 +61,7 @@ struct Searcher {
     features: Features,
     violating_edges: Features,
     hits: Vec<(usize, u8)>,
-    literals: Vec<Vec<u8>>,
+    literals: Dictionary,
     operands: Vec<Vec<u8>>,
     /// New cases whose comparisons have not been tried yet.
     untraced: Vec<Choice>,
@@ -80,7 +83,11 @@ pub(crate) fn serve_if_searcher(relation: &Relation, job: &Job) {
     };
     let options = Options::from_pairs(relation.options().iter().copied()).unwrap_or_default();
     let policy = Policy::of(&options);
-    let literals: Vec<String> = read(Path::new(&job.scratch).join(LITERALS)).unwrap_or_default();
+    let sources: Vec<String> = read(Path::new(&job.scratch).join(SOURCES)).unwrap_or_default();
+    let mut literals = Literals::default();
+    for folder in sources {
+        literals.add_below(folder.as_ref());
+    }
     let mut searcher = Searcher {
         deadline: Instant::now() + Duration::from_secs_f64(briefing.seconds),
         worker: Worker::new(description, body, policy, Meter::default(), None),
@@ -91,7 +98,7 @@ pub(crate) fn serve_if_searcher(relation: &Relation, job: &Job) {
         features: Features::new(mt_coverage::edges()),
         violating_edges: Features::new(mt_coverage::edges()),
         hits: Vec::new(),
-        literals: literals.into_iter().map(String::into_bytes).collect(),
+        literals: Dictionary::new(&literals),
         operands: Vec::new(),
         untraced: Vec::new(),
         briefing,
@@ -207,7 +214,7 @@ impl Searcher {
         if is_to_be_stored {
             self.corpus.store(&record).map_err(Stop::Trouble)?;
         }
-        let case = Choice::group(vec![record.inputs, record.draws]);
+        let case = joined(record);
         if is_to_be_stored && self.untraced.len() < 64 {
             self.untraced.push(case.clone());
         }
@@ -218,13 +225,8 @@ impl Searcher {
     }
 
     fn plan_for(&mut self, case: Choice) -> Plan {
-        let mut parts = case.into_items().into_iter();
-        let record = parts
-            .next()
-            .zip(parts.next())
-            .map(|(inputs, draws)| Record { inputs, draws });
         Plan::Extend {
-            record: record.unwrap_or_default(),
+            record: parted(case),
             seed: self.rng.bits(),
         }
     }
@@ -236,7 +238,9 @@ impl Searcher {
         }
         let material = Material {
             donor: self.corpus.pick(&mut self.rng),
-            tokens: [&self.literals, &self.operands],
+            literals: &self.literals,
+            operands: &self.operands,
+            longest: LONGEST,
         };
         mutate(&mut case, &material, &mut self.rng);
         let plan = self.plan_for(case);

@@ -1,0 +1,10 @@
+//! How the tool asks a test for something else than a run.
+
+/// The variable that asks for the registry.
+pub const LIST: &str = "__METAMORPHIC_LIST";
+
+/// The variable that asks for a preview of so many cases. Its name also starts the answer.
+pub const PREVIEW: &str = "__METAMORPHIC_PREVIEW";
+
+/// Starts the line of a preview that says why a case is unusable.
+pub const CANNOT_RUN: &str = "  cannot run: ";
