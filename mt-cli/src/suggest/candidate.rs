@@ -71,6 +71,10 @@ impl Candidate {
         self
     }
 
+    pub fn seeks_a_bug(&self) -> bool {
+        self.standing != Standing::Guess
+    }
+
     pub fn is_pack(&self) -> bool {
         self.code.starts_with("use ")
     }

@@ -34,13 +34,13 @@ pub struct Chosen {
     pub relations: Vec<Candidate>,
 }
 
-/// Bytes do not count: they are data, where other numbers are amounts.
+/// Bytes are data, and floats neither index nor overflow, so neither counts.
 fn holds_numbers(ty: &Ty) -> bool {
     match ty {
         Ty::Mutable(inner) | Ty::Option(inner) => holds_numbers(inner),
         Ty::List(item) => !item.is("u8") && holds_numbers(item),
         Ty::Tuple(parts) => parts.iter().any(holds_numbers),
-        other => other.is_number(),
+        other => other.is_integer(),
     }
 }
 
@@ -63,8 +63,8 @@ fn is_unplanned_panic(tried: &Tried, candidate: &Candidate, api: &Api) -> bool {
         function.changes_its_receiver() && function.types().iter().any(|ty| ty.is("usize"));
     let can_refuse = function.output.is_fallible();
     let divides_unasked = message.contains("by zero") && !function.needs_positive_numbers();
-    UNPLANNED.iter().any(|words| message.contains(words))
-        && (can_refuse || divides_unasked || !(has_number || is_in_a_step))
+    let is_unplanned = UNPLANNED.iter().any(|words| message.contains(words));
+    can_refuse || is_unplanned && (divides_unasked || !(has_number || is_in_a_step))
 }
 
 fn is_a_bug(tried: &Tried, candidate: &Candidate, api: &Api) -> bool {

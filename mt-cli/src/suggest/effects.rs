@@ -44,8 +44,10 @@ fn reaches_out(word: &str) -> bool {
 impl Effects {
     pub fn of(folder: &Path) -> Self {
         let mut effects = Self::default();
-        for code in crate::sources::below(folder) {
-            effects.scan(code, &BTreeSet::new());
+        for file in mt_core::files::rust_sources(folder) {
+            // The compiler has accepted the files that matter.
+            let code = mt_core::files::read_text(&file).unwrap_or_default();
+            effects.scan(code.parse().unwrap_or_default(), &BTreeSet::new());
         }
         while let Some((position, cause)) = effects.next_suspect() {
             effects.definitions[position].cause = Some(cause);

@@ -231,16 +231,9 @@ pub fn suggest(options: &Options) -> Finding {
     };
     let mut written = write::file(&chosen, &values, &crate_name, &reason);
     if chosen.bugs.is_empty() && chosen.relations.is_empty() {
-        let reasons = Vec::from_iter(
-            written
-                .code
-                .lines()
-                .filter(|line| line.starts_with("// "))
-                .map(|line| &line[3..]),
-        );
         return Err(format!(
             "found nothing to relate in {crate_name}; make functions with inputs and results public, turn on features, or name items that were left out\n{}",
-            reasons.join("\n")
+            written.left_out.join("\n")
         ));
     }
     if options.audit && !chosen.relations.is_empty() {

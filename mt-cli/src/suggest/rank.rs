@@ -88,9 +88,9 @@ pub fn strongest(
         .filter(|(_, fate)| matches!(fate, Fate::Killed(_)))
         .count();
     eprintln!(
-        "the suggestions kill {killed} of {} viable mutants; {} relations are enough for those that fail a test",
+        "the suggestions kill {killed} of {} viable mutants; those that fail a test take {}",
         mutants.len(),
-        kept.len()
+        crate::relations(kept.len())
     );
     Ok(kept)
 }

@@ -1,8 +1,10 @@
 //! Finds out, by trying, which constructors and methods can make values of the crate's types.
 
+use std::cmp::Reverse;
+
 use super::api::{Function, Syntax, Ty};
 use super::candidate::Candidate;
-use super::trial::{Bench, Verdict};
+use super::trial::{Bench, Tried, Verdict};
 use super::values::{Binder, Part, Recipe, Values, snake_case, states, variable};
 
 const MOST_MAKERS: usize = 6;
@@ -69,6 +71,10 @@ fn probe(strategy: &str) -> Candidate {
     Candidate::new("probe", "", vec![binder], "{ let _ = &value; true }".into())
 }
 
+fn held(results: &[Tried]) -> bool {
+    matches!(results, [only] if only.verdict == Verdict::Held)
+}
+
 /// The parts whose probes hold, for each recipe.
 fn working(
     bench: &Bench,
@@ -79,11 +85,7 @@ fn working(
     let mut verdicts = bench
         .try_all("constructors and steps", &probes, values)?
         .into_iter();
-    let mut holds = || {
-        verdicts
-            .next()
-            .is_some_and(|results| matches!(&results[..], [only] if only.verdict == Verdict::Held))
-    };
+    let mut holds = || verdicts.next().is_some_and(|results| held(&results));
     Ok(tried
         .into_iter()
         .map(|parts| {
@@ -150,8 +152,46 @@ fn add_makers<'a>(
                 is_clone: own.traits.contains("Clone"),
                 makers,
                 steps: Vec::new(),
+                panicking: Vec::new(),
             });
         }
+    }
+    Ok(())
+}
+
+/// The step that ran last, by the history in a report.
+fn last_step(values: &Values<'_>, recipe: &Recipe, report: &str) -> Option<usize> {
+    let seen = |(position, step): (usize, &Part)| {
+        let name = &values.api.functions[step.function?].name;
+        Some((report.rfind(&format!("{}.{name}(", recipe.noun))?, position))
+    };
+    let last = recipe.steps.iter().enumerate().filter_map(seen).max();
+    last.map(|(_, position)| position)
+}
+
+/// A crash or a hang leaves no report. The steps are then added one by one, those that take the
+/// most first, as they are likely to be the ones that fill a value.
+fn keep_steps_that_end(
+    bench: &Bench,
+    values: &mut Values<'_>,
+    position: usize,
+) -> Result<(), String> {
+    let mut waiting = std::mem::take(&mut values.recipes[position].steps);
+    let inputs = |step: &Part| {
+        step.function
+            .map(|at| values.api.functions[at].parameters.len())
+    };
+    waiting.sort_by_key(|step| Reverse(inputs(step)));
+    while !waiting.is_empty() {
+        let recipe = &values.recipes[position];
+        let probes = (1..=waiting.len()).map(|count| probe(&recipe.states_with(&waiting[..count])));
+        let results = bench.try_all("histories", &Vec::from_iter(probes), values)?;
+        let sound = results.iter().take_while(|results| held(results)).count();
+        let recipe = &mut values.recipes[position];
+        recipe.steps.extend(waiting.drain(..sound));
+        recipe
+            .panicking
+            .extend(waiting.drain(..waiting.len().min(1)));
     }
     Ok(())
 }
@@ -160,26 +200,23 @@ fn add_makers<'a>(
 fn drop_panicking_steps(bench: &Bench, values: &mut Values<'_>) -> Result<(), String> {
     loop {
         let probes = Vec::from_iter(values.recipes.iter().map(|recipe| probe(&recipe.values())));
-        let results = bench.try_all("histories", &probes, values)?;
         let mut has_changed = false;
-        for (recipe, results) in values.recipes.iter_mut().zip(results) {
-            if recipe.steps.is_empty()
-                || results
-                    .first()
-                    .is_some_and(|result| result.verdict == Verdict::Held)
-            {
+        for (position, results) in bench
+            .try_all("histories", &probes, values)?
+            .iter()
+            .enumerate()
+        {
+            let recipe = &values.recipes[position];
+            if recipe.steps.is_empty() || held(results) {
                 continue;
             }
             let report = results.first().map_or("", |result| &result.report);
-            let last_seen = |step: &Part| {
-                report.rfind(&format!(
-                    "{}.{}(",
-                    recipe.noun, values.api.functions[step.function?].name
-                ))
+            let Some(culprit) = last_step(values, recipe, report) else {
+                keep_steps_that_end(bench, values, position)?;
+                continue;
             };
-            let culprit =
-                (0..recipe.steps.len()).max_by_key(|&position| last_seen(&recipe.steps[position]));
-            recipe.steps.remove(culprit.unwrap_or_default());
+            let recipe = &mut values.recipes[position];
+            recipe.panicking.push(recipe.steps.remove(culprit));
             has_changed = true;
         }
         if !has_changed {
@@ -209,10 +246,7 @@ pub fn find<'a>(
                 && !function.types().iter().any(is_later)
         };
         let with_probe = |part: Part| {
-            let probe = probe(&recipe.states(std::slice::from_ref(&part)).replace(
-                &format!(" new_{}", recipe.values()),
-                &format!(" {}", recipe.values()),
-            ));
+            let probe = probe(&recipe.states_with(std::slice::from_ref(&part)));
             (part, probe)
         };
         tried.push(

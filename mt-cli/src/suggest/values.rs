@@ -64,6 +64,8 @@ pub struct Recipe {
     pub is_clone: bool,
     pub makers: Vec<Part>,
     pub steps: Vec<Part>,
+    /// Steps that are not among those, as they panic in some histories.
+    pub panicking: Vec<Part>,
 }
 
 pub fn states(noun: &str, start: &str, steps: &[Part]) -> String {
@@ -90,7 +92,18 @@ impl Recipe {
         format!("{}_values()", self.noun)
     }
 
-    pub fn states(&self, steps: &[Part]) -> String {
+    /// Its states with more steps.
+    pub fn states_with(&self, more: &[Part]) -> String {
+        let states = self.states(&[&self.steps[..], more].concat());
+        if !self.steps.is_empty() {
+            return states;
+        }
+        // Without steps, the new values are all that it has.
+        let all = self.values();
+        states.replace(&format!(" new_{all}"), &format!(" {all}"))
+    }
+
+    fn states(&self, steps: &[Part]) -> String {
         let start = if self.is_clone {
             format!("draw({})", self.new_values())
         } else {
@@ -234,6 +247,13 @@ impl<'a> Values<'a> {
             }
             Ty::Range(end) if end.is("usize") => {
                 "(0..40usize, 0..40usize).prop_map(|(start, len)| start..start + len)".into()
+            }
+            // Code that takes a range of keys often refuses an empty one.
+            Ty::Range(end) if end.is_integer() => {
+                format!("(0..40{end}, 1..20{end}).prop_map(|(start, len)| start..start + len)")
+            }
+            Ty::Standard(name) if name == "std::ops::RangeInclusive<u8>" => {
+                "(0..40u8, 0..20u8).prop_map(|(start, more)| start..=start + more)".into()
             }
             Ty::List(item) if item.is_float() => format!("vec(-1e3..1e3{item}, 0..20)"),
             Ty::List(item) if matches!(**item, Ty::Own(..)) => {

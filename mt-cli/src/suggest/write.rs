@@ -74,7 +74,7 @@ fn bug(
             .iter()
             .map(|line| format!("// {}", printable(line))),
     );
-    item(&needed(candidate), lines, "cases = 20_000")
+    item(&needed(candidate), lines, "time = \"20s\"")
 }
 
 /// The relations, with those of one function under one `for`.
@@ -130,6 +130,8 @@ pub struct Written {
     pub code: String,
     /// The positions of the functions that some relation calls.
     pub related: BTreeSet<usize>,
+    /// A sentence for each reason why others are in none.
+    pub left_out: Vec<String>,
 }
 
 /// `reason` says why a function is in no relation.
@@ -204,14 +206,14 @@ pub fn file(
             );
         }
     }
-    for (reason, paths) in left_out {
-        code += &comment(
-            "//",
-            &format!("In no relation, as {reason}: {}.", paths.join(", ")),
-        );
-    }
+    let sentence = |(reason, paths): (String, Vec<&str>)| {
+        format!("In no relation, as {reason}: {}.", paths.join(", "))
+    };
+    let left_out = Vec::from_iter(left_out.into_iter().map(sentence));
+    code.extend(left_out.iter().map(|sentence| comment("//", sentence)));
     Written {
         code: code.trim_end().to_owned() + "\n",
         related,
+        left_out,
     }
 }

@@ -56,6 +56,8 @@ pub struct Function {
     pub is_unsafe: bool,
     pub is_async: bool,
     pub documents_a_panic: bool,
+    /// The first paragraph of its documentation, in lower case.
+    pub summary: String,
 }
 
 impl Function {
@@ -194,6 +196,7 @@ fn function(item: &Value, reader: &Reader<'_>, path: String) -> Option<Function>
         )
     };
     let parameters = Vec::from_iter(items(&inner["sig"]["inputs"]).map(parameter));
+    let docs = item["docs"].as_str().unwrap_or_default().to_lowercase();
     let is_method = parameters.first().is_some_and(|(name, _)| name == "self");
     Some(Function {
         name: item["name"].as_str()?.into(),
@@ -213,9 +216,8 @@ fn function(item: &Value, reader: &Reader<'_>, path: String) -> Option<Function>
         is_standard: false,
         is_unsafe: inner["header"]["is_unsafe"] == true,
         is_async: inner["header"]["is_async"] == true,
-        documents_a_panic: item["docs"]
-            .as_str()
-            .is_some_and(|docs| docs.to_lowercase().contains("panic")),
+        documents_a_panic: docs.contains("panic"),
+        summary: docs.split("\n\n").next().unwrap_or_default().into(),
     })
 }
 

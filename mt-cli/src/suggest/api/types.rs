@@ -219,6 +219,18 @@ impl<'a> Reader<'a> {
         stated.chain(bound.map(|ty| self.read(ty))).collect()
     }
 
+    /// For `Into<Options>`, a number or a text that the crate's `Options` can be made from.
+    fn plain_source(&self, into: &Value) -> Option<Ty> {
+        let get = |id: &Value| &self.index[id.to_string()]["inner"];
+        let target = &into["args"]["angle_bracketed"]["args"][0]["type"]["resolved_path"];
+        let definition = get(&target["id"]).as_object()?.values().next()?;
+        items(&definition["impls"])
+            .map(|id| &get(id)["impl"])
+            .filter(|block| block["blanket_impl"].is_null() && last_name(&block["trait"]) == "From")
+            .flat_map(|block| self.arguments(&block["trait"]))
+            .find(|source| matches!(source, Ty::Primitive(_) | Ty::Text))
+    }
+
     /// A plain type that is likely to meet the bounds.
     fn meeting(&self, bounds: &[&Value]) -> Ty {
         let telling = |bound: &&Value| {
@@ -230,7 +242,8 @@ impl<'a> Reader<'a> {
                     .unwrap_or(Ty::of("u8"))
             };
             Some(match last_name(path) {
-                "AsRef" | "Into" | "Borrow" if !path["args"].is_null() => first(),
+                "Into" if !path["args"].is_null() => self.plain_source(path).unwrap_or_else(first),
+                "AsRef" | "Borrow" if !path["args"].is_null() => first(),
                 "IntoIterator" => Ty::List(first().into()),
                 "Iterator" | "DoubleEndedIterator" | "ExactSizeIterator" => Ty::Iterator,
                 "RangeBounds" => Ty::Range(first().into()),
@@ -287,6 +300,7 @@ impl<'a> Reader<'a> {
             "Option" => Ty::Option(first),
             "Cow" | "Box" => *first,
             "Range" => Ty::Range(first),
+            "RangeInclusive" => Ty::Standard(format!("std::ops::RangeInclusive<{first}>")),
             "Duration" | "SystemTime" => Ty::Standard(format!("std::time::{name}")),
             "Ordering" => Ty::Standard("std::cmp::Ordering".into()),
             "IpAddr" | "Ipv4Addr" | "Ipv6Addr" | "SocketAddr" => {

@@ -81,6 +81,11 @@ impl<'a> Subject<'a> {
             .any(|word| self.function.name.split('_').any(|part| part == word))
     }
 
+    fn is_described_as(&self, words: &str) -> bool {
+        let mut said = self.function.summary.split(|c: char| !c.is_alphabetic());
+        said.any(|said| words.split(' ').any(|word| word == said))
+    }
+
     /// A `?` for a function that may refuse.
     fn mark(&self) -> &'static str {
         if self.output.is_fallible() { "?" } else { "" }
@@ -172,6 +177,7 @@ pub fn propose<'a>(values: &Values<'a>, functions: &[Listed<'a>]) -> Vec<Candida
     }
     for recipe in &values.recipes {
         proposer.traits(recipe, functions);
+        proposer.panicking_steps(recipe, &changing);
     }
     proposer.candidates
 }

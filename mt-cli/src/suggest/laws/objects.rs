@@ -2,7 +2,7 @@
 
 use super::{Proposer, Subject};
 use crate::suggest::api::Ty;
-use crate::suggest::candidate::Candidate;
+use crate::suggest::candidate::{Candidate, Standing};
 use crate::suggest::recipes::Listed;
 use crate::suggest::values::{Binder, Recipe};
 
@@ -52,6 +52,8 @@ impl Proposer<'_, '_> {
                 .family(name);
             }
         }
+        self.emptying(method, &observers);
+        self.equality(method, &observers);
         let lookups = observers.iter().filter(|other| {
             other.inputs.len() == 2
                 && (method.inputs.get(1) == Some(&other.inputs[1])
@@ -80,6 +82,78 @@ impl Proposer<'_, '_> {
                 &[],
                 block,
             );
+        }
+    }
+
+    /// A method that takes something out, and gives `None` if there is nothing.
+    fn emptying(&mut self, method: &Subject<'_>, observers: &[&Subject<'_>]) {
+        let [state] = &method.names()[..] else { return };
+        if !matches!(method.output, Ty::Option(_)) {
+            return;
+        }
+        let taken = method.call();
+        let is_promised = method.is_named("pop dequeue");
+        for other in observers.iter().filter(|other| other.inputs.len() == 1) {
+            let name = &other.function.name;
+            let read = other.function.call(&[state]);
+            let (kind, doc, block) = if name == "len" {
+                let block = format!("{{ let before = {read}; {taken}.is_some() == (before > 0) }}");
+                (
+                    "drains",
+                    "gives `None` just when there is nothing in",
+                    block,
+                )
+            } else if other.output == method.output {
+                // As text, since one of them lends what the other gives.
+                let shown = |call: &str| format!("format!(\"{{:?}}\", {call})");
+                let (before, after) = (shown(&read), shown(&taken));
+                let block = format!("{{ let before = {before}; {after} == before }}");
+                ("gives", "gives what was shown by", block)
+            } else {
+                continue;
+            };
+            let (name, doc) = (format!("{kind}_{name}"), format!("{doc} `{name}`"));
+            let candidate = self.add(method, &name, &doc, &[], block);
+            candidate
+                .with(other.position)
+                .law(is_promised && kind == "drains");
+        }
+    }
+
+    /// `==` notices what a step does to the items.
+    fn equality(&mut self, method: &Subject<'_>, observers: &[&Subject<'_>]) {
+        let api = self.values.api;
+        let is_comparable = ["PartialEq", "Clone"]
+            .iter()
+            .all(|name| api.implements(&method.inputs[0], name));
+        let items = observers.iter().find(|other| other.function.name == "iter");
+        if let (true, Some(items)) = (is_comparable && method.inputs.len() > 1, items) {
+            let state = &method.binders[0].name;
+            let block = format!(
+                "{{ let before = {state}.clone(); {}; {state} != before || same_elements(Vec::from_iter({state}.iter()), Vec::from_iter(before.iter())) }}",
+                method.statement()
+            );
+            let doc = "leaves an equal value only if it leaves the items";
+            let candidate = self.add(method, "is_seen_by_eq", doc, &[], block);
+            candidate.with(items.position).law(true);
+        }
+    }
+
+    pub(super) fn panicking_steps(&mut self, recipe: &Recipe, changing: &[Subject<'_>]) {
+        for step in &recipe.panicking {
+            let is_it = |method: &&Subject<'_>| Some(method.position) == step.function;
+            let Some(method) = changing.iter().find(is_it) else {
+                continue;
+            };
+            let noun = &recipe.noun;
+            let block = format!("{{ let _ = &{noun}; true }}");
+            let doc = "documents no panic, and leaves a state that the other methods accept";
+            let candidate = self.add(method, "fits_any_history", doc, &[], block);
+            candidate.standing = Standing::Smoke;
+            candidate.binders = vec![Binder {
+                name: noun.clone(),
+                source: format!(" in {}", recipe.states_with(std::slice::from_ref(step))),
+            }];
         }
     }
 

@@ -1,5 +1,7 @@
 //! Candidates about two functions: one undoes the other, or they agree.
 
+use std::cmp::Reverse;
+
 use super::{Proposer, Subject};
 use crate::suggest::api::Ty;
 
@@ -46,15 +48,21 @@ fn closest<'a, 'b>(
     others: impl Iterator<Item = &'b Subject<'a>>,
 ) -> Vec<&'b Subject<'a>> {
     let likeness = |other: &Subject<'_>| {
-        4 * usize::from(are_opposite(subject, other))
-            + words(subject)
-                .filter(|word| words(other).any(|known| known == *word))
-                .count()
+        let shared_words = words(subject).filter(|word| words(other).any(|known| known == *word));
+        // For names whose words run together, as `sincos` has those of `sin` and `cos`.
+        let [own, theirs] = [subject, other].map(|one| one.function.name.as_bytes());
+        let shared_letters = theirs
+            .windows(3)
+            .filter(|run| own.windows(3).any(|known| known == *run));
+        (
+            4 * usize::from(are_opposite(subject, other)) + shared_words.count(),
+            100 * shared_letters.count() / theirs.len(),
+        )
     };
     let mut others = Vec::from_iter(others.filter(|other| other.position != subject.position));
     others.sort_by_key(|other| {
         (
-            usize::MAX - likeness(other),
+            Reverse(likeness(other)),
             other.position.abs_diff(subject.position),
         )
     });
@@ -179,34 +187,36 @@ impl Proposer<'_, '_> {
             alike.filter(|other| other.output != subject.output),
         ) {
             let theirs = other.function.call(&subject.names());
-            let claim = match (&subject.output, &other.output) {
+            let claims = match (&subject.output, &other.output) {
                 (Ty::Option(_), _) if other.function.name == "is_empty" => {
-                    format!("{own}.is_none() == {theirs}")
+                    vec![format!("{own}.is_none() == {theirs}")]
                 }
-                (yes, Ty::Option(_)) if yes.is("bool") => format!("{own} == {theirs}.is_some()"),
-                (yes, Ty::Result(_)) if yes.is("bool") => format!("{own} == {theirs}.is_ok()"),
+                (yes, Ty::Option(_)) if yes.is("bool") => {
+                    vec![format!("{own} == {theirs}.is_some()")]
+                }
+                (yes, Ty::Result(_)) if yes.is("bool") => {
+                    vec![format!("{own} == {theirs}.is_ok()")]
+                }
                 (yes, number) if yes.is("bool") && number.is_integer() => {
-                    format!("{own} == ({theirs} == 0)")
+                    vec![format!("{own} == ({theirs} == 0)")]
                 }
-                (Ty::Tuple(parts), first) if parts.first() == Some(first) => {
-                    format!("{own}.0 == {theirs}")
+                (Ty::Tuple(parts), whole) => (0..parts.len())
+                    .filter(|&at| parts[at] == *whole)
+                    .filter_map(|at| self.same(whole, &format!("{own}.{at}"), &theirs))
+                    .collect(),
+                (Ty::Option(inner), plain) if **inner == *plain => {
+                    vec![format!("{own}? == {theirs}")]
                 }
-                (Ty::Tuple(parts), second) if parts.get(1) == Some(second) => {
-                    format!("{own}.1 == {theirs}")
-                }
-                (Ty::Option(inner), plain) if **inner == *plain => format!("{own}? == {theirs}"),
                 _ => continue,
             };
             let name = &other.function.name;
-            self.add(
-                subject,
-                &format!("matches_{name}"),
-                &format!("says what `{name}` does"),
-                &[],
-                claim,
-            )
-            .with(other.position)
-            .law(false);
+            let doc = format!("says what `{name}` does");
+            for claim in claims {
+                self.add(subject, &format!("matches_{name}"), &doc, &[], claim)
+                    .with(other.position)
+                    .family(format!("matches {name}"))
+                    .law(false);
+            }
         }
         if self.values.api.is_iterator(&subject.output) && subject.inputs.len() == 1 {
             for count in all

@@ -5,7 +5,7 @@ use crate::suggest::api::Ty;
 use crate::suggest::candidate::Standing;
 use crate::suggest::values::Binder;
 
-const SYMMETRIC: &str = "distance dist similarity levenshtein damerau rdamerau hamming jaro dice gcd lcm union intersection min max add mul bitand bitor bitxor average midpoint disjoint";
+const SYMMETRIC: &str = "distance dist similarity levenshtein damerau hamming jaro dice gcd lcm union intersection min max add mul bitand bitor bitxor average midpoint disjoint";
 const IDEMPOTENT: &str = "normalize normalise normalized trim clean sort sorted dedup canonical canonicalize simplify abs floor ceil round trunc dedent slugify sanitize snake kebab lowercase uppercase";
 
 /// A change to one argument.
@@ -115,9 +115,9 @@ impl Proposer<'_, '_> {
         let output = &subject.output;
         let mut packs: Vec<(&str, &str)> = Vec::new();
         match &subject.inputs[..] {
-            [only]
+            [Ty::Own(..) | Ty::Text | Ty::List(_), switches @ ..]
                 if self.values.api.is_iterator(output)
-                    && matches!(only, Ty::Own(..) | Ty::Text | Ty::List(_)) =>
+                    && switches.iter().all(|ty| ty.is("bool")) =>
             {
                 packs.extend([("stateful::iterator", "*"), ("stateful::double_ended", "*")]);
             }
@@ -143,18 +143,13 @@ impl Proposer<'_, '_> {
             _ => {}
         }
         for (pack, promising) in packs {
-            let is_lent = pack.starts_with("stateful");
-            let parameter = |(binder, ty): (&Binder, &Ty)| {
-                format!("{}: {}{ty}", binder.name, if is_lent { "&" } else { "" })
-            };
-            let parameters =
-                Vec::from_iter(subject.binders.iter().zip(&subject.inputs).map(parameter))
-                    .join(", ");
-            let call = subject.call();
-            let closure = if is_lent {
-                format!("|{parameters}| {call}")
+            let closure = if pack.starts_with("stateful") {
+                let switches = Vec::from_iter((1..subject.inputs.len()).map(|at| (at, "true")));
+                let Binder { name, .. } = &subject.binders[0];
+                let call = subject.call_with(&switches);
+                format!("|{name}: &{}| {call}", subject.inputs[0])
             } else {
-                format!("|{}| {call}", subject.names().join(", "))
+                format!("|{}| {}", subject.names().join(", "), subject.call())
             };
             let ty = match (&subject.inputs[0], pack) {
                 (_, "numeric::mean_like" | "numeric::norm" | "numeric::rounding") => String::new(),
@@ -325,7 +320,8 @@ impl Proposer<'_, '_> {
                 // A result of several parts may have one for each argument.
                 "is_symmetric" => {
                     _ = candidate.law(
-                        subject.is_named(SYMMETRIC)
+                        (subject.is_named(SYMMETRIC)
+                            || subject.is_described_as("distance similarity"))
                             && (output.answer().is_number()
                                 || output.is("bool")
                                 || *output == inputs[0]),

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::candidate::{Candidate, Standing, group};
+use super::candidate::{Candidate, group};
 use super::values::Values;
 pub use workshop::Bench;
 
@@ -23,6 +23,10 @@ pub const CASES: u64 = 500;
 
 const TIME_LIMIT: Duration = Duration::from_secs(5);
 const BATCH: usize = 16;
+
+/// The candidates whose failure may be a bug share this much time, on top of their cases.
+const HUNT: Duration = Duration::from_secs(40);
+const LONGEST_HUNT: Duration = Duration::from_millis(800);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verdict {
@@ -77,12 +81,20 @@ fn program(
     kept: &[usize],
     values: &Values<'_>,
 ) -> (String, Vec<Range<usize>>) {
+    let hunters = kept
+        .iter()
+        .filter(|&&position| candidates[position].seeks_a_bug());
+    let hunt = LONGEST_HUNT.min(HUNT / hunters.count().max(1) as u32);
     let sources = Vec::from_iter(kept.iter().map(|&position| {
         let candidate = &candidates[position];
-        let time = if candidate.standing == Standing::Guess { "0s" } else { "100ms" };
+        let options = if candidate.seeks_a_bug() {
+            format!("shrink_time = \"100ms\", time = \"{}ms\"", hunt.as_millis().max(1))
+        } else {
+            "shrink_time = \"0s\"".into()
+        };
         let helper = &candidate.helper;
         let lines = group(&candidate.binders, candidate.lines()).join("\n");
-        format!("fn candidate_{position}() -> Vec<metamorphic::Relation> {{ {helper} metamorphic::suite! {{ #[mt(shrink_time = {time:?})]\n{lines}\n}} }}\n")
+        format!("fn candidate_{position}() -> Vec<metamorphic::Relation> {{ {helper} metamorphic::suite! {{ #[mt({options})]\n{lines}\n}} }}\n")
     }));
     let traits = values
         .api
@@ -196,14 +208,8 @@ impl Bench {
             {
                 while !batch.is_empty() {
                     let argument = |&position: &usize| {
-                        format!(
-                            "{position}{}",
-                            if candidates[position].standing == Standing::Law {
-                                "!"
-                            } else {
-                                ""
-                            }
-                        )
+                        let seeks_a_bug = candidates[position].seeks_a_bug();
+                        format!("{position}{}", if seeks_a_bug { "!" } else { "" })
                     };
                     let finished = run_batch(
                         &executable,

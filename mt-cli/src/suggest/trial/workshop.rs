@@ -132,6 +132,12 @@ impl Bench {
         let set_up = || {
             let _ = std::fs::remove_dir_all(bench.folder.join("tree"));
             copy_tree(root, &bench.folder.join("tree"), target)?;
+            // The candidates take literals from `src`, as the package's own tests would.
+            let sources = bench.folder.join("bench/src");
+            let _ = std::fs::remove_dir_all(&sources);
+            if original.join("src").is_dir() {
+                copy_tree(&original.join("src"), &sources.join("subject"), target)?;
+            }
             mt_core::files::write_atomically(&bench.folder.join("bench/Cargo.toml"), &manifest)?;
             if root.join("Cargo.lock").exists() {
                 std::fs::copy(
