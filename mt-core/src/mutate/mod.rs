@@ -165,7 +165,7 @@ fn new_int(int: &Int, near: Option<i128>, rng: &mut Rng) -> i128 {
         12 => int.value | run,
         0 | 1 => int.value.saturating_add(step),
         2 => int.value ^ bit,
-        3 => int.value.saturating_add(bit * step.signum()),
+        3 => int.value.saturating_add(bit.wrapping_mul(step.signum())),
         4 => rng.pick(&[0, 1, int.low, int.high, bit, bit.wrapping_sub(1)]),
         5 => rng.pick(&[
             int.value / 2,
