@@ -18,6 +18,8 @@ pub enum Standing {
 #[derive(Clone)]
 pub struct Candidate {
     pub name: String,
+    /// The end of its name, which the same law on other functions shares.
+    pub law: String,
     pub doc: String,
     pub binders: Vec<Binder>,
     /// A claim, a block, or a `use` without its `;`.
@@ -39,6 +41,7 @@ impl Candidate {
     pub fn new(name: &str, doc: &str, binders: Vec<Binder>, code: String) -> Self {
         Self {
             name: name.into(),
+            law: String::new(),
             doc: doc.into(),
             binders,
             code,

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use mt_core::text::printable;
+
 use super::api::{Api, Ty};
 use super::candidate::{Candidate, Standing};
 use super::trial::{Tried, Verdict};
@@ -26,6 +28,23 @@ pub struct Bug {
     pub candidate: Candidate,
     /// The values and the message of its smallest counterexample.
     pub counterexample: Vec<String>,
+    /// The other functions that seem to fail for the same cause.
+    pub alike: Vec<String>,
+    cause: String,
+}
+
+impl Bug {
+    /// What is said of it, line by line.
+    pub fn lines(&self) -> Vec<String> {
+        let alike = format!("Failing in the same way: {}.", self.alike.join(", "));
+        let mut lines = Vec::from_iter(
+            self.counterexample
+                .iter()
+                .map(|line| printable(line).to_string()),
+        );
+        lines.extend((!self.alike.is_empty()).then_some(alike));
+        lines
+    }
 }
 
 #[derive(Default)]
@@ -99,6 +118,43 @@ fn counterexample(report: &str) -> Vec<String> {
     lines.take(16).map(tidy).collect()
 }
 
+/// What the failures of one fault share: the place of a panic, or else a type and a law.
+fn cause(tried: &Tried, candidate: &Candidate, api: &Api) -> String {
+    let function = &api.functions[candidate.functions[0]];
+    let place = tried.report.rsplit_once("panicked at ");
+    match (place, &function.owner) {
+        (Some((_, rest)), _) => rest.split(": ").next().unwrap_or(rest).into(),
+        (None, Some(owner)) if !candidate.law.is_empty() => format!("{owner} {}", candidate.law),
+        _ => candidate.name.clone(),
+    }
+}
+
+fn add_bug(bugs: &mut Vec<Bug>, candidate: &Candidate, results: &[Tried], api: &Api) {
+    let main = candidate.functions[0];
+    let Some(failure) = results.iter().find(|tried| is_a_bug(tried, candidate, api)) else {
+        return;
+    };
+    let name = &api.functions[main].name;
+    let cause = cause(failure, candidate, api);
+    if bugs.iter().any(|bug| bug.candidate.functions[0] == main) {
+        return;
+    }
+    if let Some(known) = bugs.iter_mut().find(|bug| bug.cause == cause) {
+        known
+            .alike
+            .extend((!known.alike.contains(name)).then(|| name.clone()));
+        return;
+    }
+    let mut candidate = narrowed(candidate, results, |tried| tried.name == failure.name);
+    candidate.name += if candidate.is_pack() { "_fault" } else { "" };
+    bugs.push(Bug {
+        candidate,
+        counterexample: counterexample(&failure.report),
+        alike: Vec::new(),
+        cause,
+    });
+}
+
 /// The use of a pack with only those of its relations that are `wanted`.
 fn narrowed(
     candidate: &Candidate,
@@ -132,20 +188,7 @@ pub fn choose(candidates: &[Candidate], results: &[Vec<Tried>], api: &Api) -> Ch
         if is_implied {
             continue;
         }
-        let bug = results.iter().find(|tried| is_a_bug(tried, candidate, api));
-        if let Some(bug) = bug.filter(|_| {
-            chosen
-                .bugs
-                .iter()
-                .all(|known| known.candidate.functions[0] != main)
-        }) {
-            let mut candidate = narrowed(candidate, results, |tried| tried.name == bug.name);
-            candidate.name += if candidate.is_pack() { "_fault" } else { "" };
-            chosen.bugs.push(Bug {
-                candidate,
-                counterexample: counterexample(&bug.report),
-            });
-        }
+        add_bug(&mut chosen.bugs, candidate, results, api);
         let held = results
             .iter()
             .filter(|tried| tried.verdict == Verdict::Held)

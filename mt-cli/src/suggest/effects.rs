@@ -3,13 +3,17 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 
 use super::api::{Function, Ty};
 
-const REACHING_OUT: &str = "fs File OpenOptions DirBuilder read_dir canonicalize TcpStream TcpListener UdpSocket UnixStream UnixListener \
-    to_socket_addrs Command process stdin set_var remove_var set_current_dir libc nix rustix winapi windows_sys reqwest ureq hyper \
-    curl tempfile walkdir rusqlite sqlx postgres redis";
+/// A word with `::` counts only as the start of a path, since `process` is also a common name.
+const REACHING_OUT: &str = "fs:: OpenOptions DirBuilder read_dir canonicalize TcpStream TcpListener UdpSocket UnixStream UnixListener \
+    to_socket_addrs process:: stdin set_var remove_var set_current_dir libc nix:: rustix winapi windows_sys reqwest ureq hyper:: \
+    curl:: tempfile walkdir rusqlite sqlx postgres:: redis::";
+
+/// Crates often have a type or a variant of these names, so they count only beside an import.
+const AMBIGUOUS: [&str; 2] = ["File", "Command"];
 
 /// A function as it stands in the source.
 struct Definition {
@@ -34,7 +38,19 @@ fn words(tokens: &[TokenTree]) -> BTreeSet<String> {
         TokenTree::Group(group) => words(&Vec::from_iter(group.stream())),
         _ => BTreeSet::new(),
     };
-    tokens.iter().flat_map(of_token).collect()
+    let path_starts = tokens.windows(2).filter_map(|pair| match pair {
+        [TokenTree::Ident(word), TokenTree::Punct(next)]
+            if next.as_char() == ':' && next.spacing() == Spacing::Joint =>
+        {
+            Some(format!("{word}::"))
+        }
+        _ => None,
+    });
+    tokens
+        .iter()
+        .flat_map(of_token)
+        .chain(path_starts)
+        .collect()
 }
 
 fn reaches_out(word: &str) -> bool {
@@ -77,18 +93,7 @@ impl Effects {
                     cause: None,
                 });
             } else if keyword("use").is_some() {
-                let is_a_path_start = |word: &String| {
-                    [
-                        "use", "pub", "std", "crate", "self", "as", "io", "cfg", "feature",
-                    ]
-                    .contains(&word.as_str())
-                };
-                let imported = words(item);
-                if imported.iter().any(|word| reaches_out(word)) {
-                    self.suspect.extend(imported.into_iter().filter(|word| {
-                        !is_a_path_start(word) && word.starts_with(char::is_lowercase)
-                    }));
-                }
+                self.import(words(item));
             } else if let TokenTree::Group(body) = last {
                 let known = self.definitions.len();
                 if !words(head).contains("test") {
@@ -108,6 +113,27 @@ impl Effects {
                 }
             }
         }
+    }
+
+    /// Notes the names that a `use` with these words takes from what reaches out.
+    fn import(&mut self, mut words: BTreeSet<String>) {
+        let is_own = words.contains("crate::") || words.contains("super::");
+        let is_suspect = |word: &String| {
+            reaches_out(word) || reaches_out(&format!("{word}::")) || AMBIGUOUS.contains(&&**word)
+        };
+        if is_own || !words.iter().any(is_suspect) {
+            return;
+        }
+        let syntax = [
+            "use", "pub", "crate", "std", "self", "as", "io", "cfg", "feature",
+        ];
+        words.retain(|word| {
+            word.starts_with(char::is_lowercase)
+                && !word.ends_with(':')
+                && !syntax.contains(&&**word)
+        });
+        self.suspect.extend(words);
+        self.suspect.extend(AMBIGUOUS.map(String::from));
     }
 
     /// A function that names something suspect. Many types have a `new`, so a method counts
@@ -161,6 +187,13 @@ impl Effects {
         if function.is_unsafe {
             return Some("it is `unsafe`".into());
         }
+        if let Some(objection) = function
+            .view
+            .as_ref()
+            .and_then(|maker| self.objection(maker))
+        {
+            return Some(objection);
+        }
         let owner = match &function.owner {
             Some(Ty::Own(path, _)) => path.rsplit("::").next(),
             _ => None,
@@ -175,7 +208,8 @@ impl Effects {
             .filter(is_it)
             .find_map(|definition| definition.cause.as_ref())?;
         Some(format!(
-            "it may touch files, the network or processes, by way of `{cause}`"
+            "it may touch files, the network or processes, by way of `{}`",
+            cause.trim_end_matches(':')
         ))
     }
 }

@@ -16,7 +16,6 @@ use std::path::{Path, PathBuf};
 
 use cargo_metadata::{Metadata, Package, Target};
 use clap::Args;
-use mt_core::text::printable;
 
 use crate::cargo::Selection;
 use crate::{Finding, say};
@@ -256,9 +255,7 @@ pub fn suggest(options: &Options) -> Finding {
     }
     for bug in &chosen.bugs {
         eprintln!("\nlikely bug: {}", bug.candidate.name);
-        bug.counterexample
-            .iter()
-            .for_each(|line| eprintln!("    {}", printable(line)));
+        bug.lines().iter().for_each(|line| eprintln!("    {line}"));
     }
     let public = Vec::from_iter(
         api.functions

@@ -114,7 +114,9 @@ fn add_makers<'a>(
     let mut tried = Vec::new();
     for own in &types {
         let mut makers = Vec::from_iter(functions.iter().filter(|(_, function)| {
-            *function.output.answer() == own.ty && !function.changes_its_receiver()
+            *function.output.answer() == own.ty
+                && !function.changes_its_receiver()
+                && function.view.is_none()
         }));
         makers.sort_by_key(|(_, function)| (function.name != "from_str", function.is_standard));
         let mut parts = Vec::from_iter(

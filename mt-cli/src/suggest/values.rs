@@ -206,6 +206,19 @@ fn samples(docs: &str) -> Vec<String> {
         .collect()
 }
 
+/// A key that is looked up is none: it would always be absent, or always small.
+fn is_an_index(name: &str, function: &Function) -> bool {
+    let is_named_so =
+        |word| ["index", "idx", "position", "pos", "offset", "at", "i"].contains(&word);
+    function.documents_a_panic || name.split('_').any(is_named_so)
+}
+
+fn ranges(end: &Ty, dots: &str, shortest: usize) -> String {
+    format!(
+        "generate::from_fn(|| {{ let start = draw(0..40{end}); start{dots}start + draw({shortest}..20{end}) }})"
+    )
+}
+
 impl<'a> Values<'a> {
     pub fn new(api: &'a Api) -> Self {
         Self {
@@ -245,15 +258,13 @@ impl<'a> Values<'a> {
             Ty::Standard(name) if name.ends_with("NonZeroUsize") => {
                 "(1..9usize).prop_map(|n| std::num::NonZeroUsize::new(n).unwrap())".into()
             }
-            Ty::Range(end) if end.is("usize") => {
-                "(0..40usize, 0..40usize).prop_map(|(start, len)| start..start + len)".into()
-            }
-            // Code that takes a range of keys often refuses an empty one.
             Ty::Range(end) if end.is_integer() => {
-                format!("(0..40{end}, 1..20{end}).prop_map(|(start, len)| start..start + len)")
+                // Code that takes a range of keys often refuses an empty one.
+                let shortest = usize::from(!end.is("usize"));
+                ranges(end, "..", shortest)
             }
             Ty::Standard(name) if name == "std::ops::RangeInclusive<u8>" => {
-                "(0..40u8, 0..20u8).prop_map(|(start, more)| start..=start + more)".into()
+                ranges(&Ty::of("u8"), "..=", 0)
             }
             Ty::List(item) if item.is_float() => format!("vec(-1e3..1e3{item}, 0..20)"),
             Ty::List(item) if matches!(**item, Ty::Own(..)) => {
@@ -275,13 +286,12 @@ impl<'a> Values<'a> {
     /// A binder for each parameter, or the type that has no generator.
     pub fn binders(&self, function: &'a Function, is_wide: bool) -> Result<Vec<Binder>, &'a Ty> {
         let mut binders: Vec<Binder> = Vec::new();
-        let receiver = function.owner.as_ref().filter(|_| {
-            function
-                .parameters
-                .first()
-                .is_some_and(|(name, _)| name == "self")
-        });
-        let has_len = receiver.is_some_and(|ty| self.api.getter(ty, "len").is_some());
+        let first = function.parameters.first();
+        let receiver = first
+            .filter(|(name, _)| name == "self")
+            .map(|(_, ty)| ty.owned());
+        // A function that can refuse is also tried out of bounds.
+        let is_bounded = function.documents_a_panic || function.output.is_fallible() && !is_wide;
         let needs_positive = function.needs_positive_numbers();
         for (name, ty) in &function.parameters {
             let mut name = match (name.as_str(), receiver) {
@@ -292,15 +302,20 @@ impl<'a> Values<'a> {
             while binders.iter().any(|known| known.name == name) {
                 name.push('_');
             }
-            let source = match ty {
-                _ if has_len && function.documents_a_panic && ty.is("usize") => {
-                    format!(" in 0..{}.len()", binders[0].name)
+            let length = receiver
+                .and_then(|ty| self.api.length(ty, &name))
+                .zip(binders.first())
+                .map(|(getter, state)| getter.call(&[&state.name]));
+            let source = match (ty, length) {
+                (_, Some(length))
+                    if is_bounded && ty.is("usize") && is_an_index(&name, function) =>
+                {
+                    format!(" in 0..{length}")
                 }
                 _ if needs_positive && !is_wide && ty.is_integer() => format!(" in 1..100{ty}"),
-                Ty::Range(end) if has_len && end.is("usize") => format!(
-                    " in (0..={}.len()).prop_map(|end| end / 3..end)",
-                    binders[0].name
-                ),
+                (Ty::Range(end), Some(length)) if end.is("usize") => {
+                    format!(" in (0..={length}).prop_map(|end| end / 3..end)")
+                }
                 _ => self
                     .source(
                         ty,

@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mt_core::text::printable;
-
 use super::candidate::{Candidate, group};
 use super::choose::{Bug, Chosen};
 use super::trial::{CASES, SEED, imports};
@@ -53,12 +51,12 @@ fn item(binders: &[Binder], lines: Vec<String>, options: &str) -> String {
         .collect()
 }
 
-fn bug(
-    Bug {
+fn bug(bug: &Bug) -> String {
+    let Bug {
         candidate,
         counterexample,
-    }: &Bug,
-) -> String {
+        ..
+    } = bug;
     let mut lines = candidate.lines();
     let reason = format!(
         "likely bug: {}",
@@ -68,12 +66,7 @@ fn bug(
         )
     );
     lines.insert(1, format!("#[ignore = {reason:?}]"));
-    lines.splice(
-        0..0,
-        counterexample
-            .iter()
-            .map(|line| format!("// {}", printable(line))),
-    );
+    lines.splice(0..0, bug.lines().iter().map(|line| format!("// {line}")));
     item(&needed(candidate), lines, "time = \"20s\"")
 }
 

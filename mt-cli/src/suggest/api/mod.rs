@@ -2,12 +2,14 @@
 //!
 //! The JSON is read by the names of its fields, which change far less often than its version.
 
+mod function;
 mod types;
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use serde_json::Value;
 
+pub use function::{Function, Syntax};
 pub use types::Ty;
 use types::{Reader, items, last_name};
 
@@ -27,105 +29,6 @@ const OPERATORS: [(&str, &str); 8] = [
 
 /// Of the types that implement one of the crate's traits, the first of these is tried.
 const IMPLEMENTORS: [&str; 6] = ["String", "i32", "u32", "f64", "Vec<u8>", "u8"];
-
-#[derive(Clone, PartialEq)]
-pub enum Syntax {
-    /// What stands before the arguments.
-    Path(String),
-    Method,
-    /// Its sign, and what stands before each operand.
-    Operator(&'static str, &'static str),
-}
-
-#[derive(Clone)]
-pub struct Function {
-    /// As the user names it, such as `my_crate::Cache::get`.
-    pub path: String,
-    pub name: String,
-    pub syntax: Syntax,
-    /// With a receiver first.
-    pub parameters: Vec<(String, Ty)>,
-    /// Which of them are shared references.
-    pub is_lent: Vec<bool>,
-    pub output: Ty,
-    pub owner: Option<Ty>,
-    /// The trait that has to be in scope.
-    pub import: Option<String>,
-    /// Whether it is one of a standard trait, and no item of the crate's own.
-    pub is_standard: bool,
-    pub is_unsafe: bool,
-    pub is_async: bool,
-    pub documents_a_panic: bool,
-    /// The first paragraph of its documentation, in lower case.
-    pub summary: String,
-}
-
-impl Function {
-    pub fn call(&self, arguments: &[impl AsRef<str>]) -> String {
-        let passed = |(code, (_, ty)): (&str, &(String, Ty))| match ty {
-            Ty::Closure(count, result) => {
-                let ignored = vec!["_"; *count].join(", ");
-                match **result {
-                    Ty::Result(_) => format!("|{ignored}| Ok::<_, ()>({code})"),
-                    _ => format!("|{ignored}| {code}"),
-                }
-            }
-            _ => code.into(),
-        };
-        let arguments = Vec::<String>::from_iter(
-            arguments
-                .iter()
-                .map(AsRef::as_ref)
-                .zip(&self.parameters)
-                .map(passed),
-        );
-        let tight = |code: &str| {
-            if code.starts_with('-') || code.contains(" + ") || code.contains(" * ") {
-                format!("({code})")
-            } else {
-                code.into()
-            }
-        };
-        let call = match &self.syntax {
-            Syntax::Path(path) if self.is_unsafe => {
-                format!("(unsafe {{ {path}({}) }})", arguments.join(", "))
-            }
-            Syntax::Method if self.is_unsafe => format!(
-                "(unsafe {{ {}.{}({}) }})",
-                arguments[0],
-                self.name,
-                arguments[1..].join(", ")
-            ),
-            Syntax::Path(path) => format!("{path}({})", arguments.join(", ")),
-            Syntax::Method => format!(
-                "{}.{}({})",
-                tight(&arguments[0]),
-                self.name,
-                arguments[1..].join(", ")
-            ),
-            Syntax::Operator(sign, loan) => {
-                format!("({loan}{} {sign} {loan}{})", arguments[0], arguments[1])
-            }
-        };
-        if self.is_async { call + ".await" } else { call }
-    }
-
-    pub fn changes_its_receiver(&self) -> bool {
-        self.syntax == Syntax::Method && matches!(self.parameters[0].1, Ty::Mutable(_))
-    }
-
-    /// Whether its name is that of an operation that is not defined on zero, or below it.
-    pub fn needs_positive_numbers(&self) -> bool {
-        let partial = [
-            "div", "mod", "rem", "multiple", "root", "sqrt", "log", "ilog",
-        ];
-        self.name.split('_').any(|word| partial.contains(&word))
-    }
-
-    pub fn types(&self) -> Vec<&Ty> {
-        self.parameters.iter().map(|(_, ty)| ty).collect()
-    }
-}
 
 pub struct OwnType {
     pub ty: Ty,
@@ -218,6 +121,7 @@ fn function(item: &Value, reader: &Reader<'_>, path: String) -> Option<Function>
         is_async: inner["header"]["is_async"] == true,
         documents_a_panic: docs.contains("panic"),
         summary: docs.split("\n\n").next().unwrap_or_default().into(),
+        view: None,
     })
 }
 
@@ -270,6 +174,7 @@ impl Api {
             .values()
             .filter(|item| item["crate_id"] == 0);
         api.docs = own.filter_map(|item| item["docs"].as_str()).collect();
+        api.reach_views();
         Some(api)
     }
 
@@ -398,10 +303,41 @@ impl Api {
         *ty == Ty::Iterator || self.implements(ty, "Iterator")
     }
 
-    /// The type's method of this name that takes nothing else.
-    pub fn getter(&self, ty: &Ty, name: &str) -> Option<&Function> {
-        self.functions
-            .iter()
-            .find(|function| function.name == name && function.types() == [ty])
+    /// The type's `len`, or the one such as `len_chars` that fits an index such as `char_idx`.
+    pub fn length(&self, ty: &Ty, index: &str) -> Option<&Function> {
+        let unit = index.split('_').next().unwrap_or_default();
+        let getters = self.functions.iter().filter(|function| {
+            function.types() == [ty] && function.output.is("usize") && function.view.is_none()
+        });
+        let fitting = format!("len_{unit}");
+        let mut named =
+            getters.filter(|getter| getter.name == "len" || getter.name.starts_with(&fitting));
+        named.next()
+    }
+
+    /// A type that holds a loan cannot be an input. Its reading methods take what it is made from.
+    fn reach_views(&mut self) {
+        for own in self.types.iter().filter(|own| own.borrows) {
+            let makes_it = |function: &&Function| {
+                let is_an_input =
+                    |ty: &Ty| ty.is_sequence() || self.own(ty).is_some_and(|own| !own.borrows);
+                *function.output.answer() == own.ty
+                    && !function.is_unsafe
+                    && matches!(function.types()[..], [source] if is_an_input(source))
+            };
+            let makers = self.functions.iter().filter(makes_it);
+            let Some(maker) = makers
+                .min_by_key(|maker| maker.types()[0].is_sequence())
+                .cloned()
+            else {
+                continue;
+            };
+            for function in &mut self.functions {
+                if function.syntax == Syntax::Method && function.parameters[0].1 == own.ty {
+                    function.parameters[0].1 = maker.parameters[0].1.clone();
+                    function.view = Some(maker.clone().into());
+                }
+            }
+        }
     }
 }

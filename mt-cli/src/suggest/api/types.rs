@@ -64,6 +64,14 @@ impl Ty {
         matches!(self, Self::Option(_) | Self::Result(_))
     }
 
+    /// What a `&mut` points to, or the type itself.
+    pub fn owned(&self) -> &Self {
+        match self {
+            Self::Mutable(inner) => inner,
+            other => other,
+        }
+    }
+
     /// What a `?` gives, or the type itself.
     pub fn answer(&self) -> &Self {
         match self {

@@ -22,13 +22,7 @@ struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     fn of(values: &Values<'a>, (position, function): Listed<'a>, is_wide: bool) -> Option<Self> {
-        let plain = |ty: &Ty| {
-            if let Ty::Mutable(inner) = ty {
-                Ty::clone(inner)
-            } else {
-                ty.clone()
-            }
-        };
+        let plain = |ty: &Ty| ty.owned().clone();
         let inputs = Vec::from_iter(function.types().into_iter().map(plain));
         let changed = function
             .types()
@@ -123,6 +117,7 @@ impl Proposer<'_, '_> {
             binders,
             code,
         );
+        candidate.law = name.into();
         candidate.functions.push(subject.position);
         self.candidates.push(candidate);
         let last = self.candidates.len() - 1;

@@ -127,7 +127,7 @@ impl Proposer<'_, '_> {
 
     pub(super) fn partners(&mut self, subject: &Subject<'_>, all: &[Subject<'_>]) {
         let alike = all.iter().filter(|other| {
-            other.inputs == subject.inputs && other.function.name != subject.function.name
+            other.inputs == subject.inputs && other.function.path != subject.function.path
         });
         let earlier = alike
             .clone()
@@ -204,8 +204,8 @@ impl Proposer<'_, '_> {
                     .filter(|&at| parts[at] == *whole)
                     .filter_map(|at| self.same(whole, &format!("{own}.{at}"), &theirs))
                     .collect(),
-                (Ty::Option(inner), plain) if **inner == *plain => {
-                    vec![format!("{own}? == {theirs}")]
+                (Ty::Option(inner) | Ty::Result(inner), plain) if **inner == *plain => {
+                    Vec::from_iter(self.same(plain, &format!("{own}?"), &theirs))
                 }
                 _ => continue,
             };

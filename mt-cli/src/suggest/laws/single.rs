@@ -100,7 +100,7 @@ impl Proposer<'_, '_> {
             .enumerate()
             .take(3)
         {
-            let is_an_index = binder.source.contains(".len()");
+            let is_an_index = binder.source.contains(".len");
             for transformation in transformations(ty, binder)
                 .into_iter()
                 .filter(|_| !is_an_index)

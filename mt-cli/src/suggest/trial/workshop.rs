@@ -178,9 +178,9 @@ impl Bench {
             let errors = String::from_utf8_lossy(&built.stderr);
             let first = errors.find("error").unwrap_or(0);
             return Err(format!(
-                "{} does not build; fix these errors, until `cargo build` succeeds\n{}",
+                "{} does not build; fix its errors, until `cargo build` succeeds. The first is:\n{}",
                 self.package,
-                &errors[first..]
+                errors[first..].split("\n\n").next().unwrap_or_default()
             ));
         }
         let specification = format!("{}@{}", package.name, package.version);
