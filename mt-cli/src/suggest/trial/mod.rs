@@ -5,7 +5,7 @@ mod workshop;
 use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
@@ -23,6 +23,9 @@ pub const CASES: u64 = 500;
 
 const TIME_LIMIT: Duration = Duration::from_secs(5);
 const BATCH: usize = 16;
+
+/// The compiler's memory grows with the candidates in one program.
+const LARGEST_PROGRAM: usize = 600;
 
 /// The candidates whose failure may be a bug share this much time, on top of their cases.
 const HUNT: Duration = Duration::from_secs(40);
@@ -80,11 +83,8 @@ fn program(
     candidates: &[Candidate],
     kept: &[usize],
     values: &Values<'_>,
+    hunt: Duration,
 ) -> (String, Vec<Range<usize>>) {
-    let hunters = kept
-        .iter()
-        .filter(|&&position| candidates[position].seeks_a_bug());
-    let hunt = LONGEST_HUNT.min(HUNT / hunters.count().max(1) as u32);
     let sources = Vec::from_iter(kept.iter().map(|&position| {
         let candidate = &candidates[position];
         let options = if candidate.seeks_a_bug() {
@@ -173,33 +173,69 @@ impl Bench {
         values: &Values<'_>,
     ) -> Result<Vec<Vec<Tried>>, String> {
         let mut results = vec![Vec::new(); candidates.len()];
-        let mut kept = Vec::from_iter(0..candidates.len());
-        let executable = loop {
-            if kept.is_empty() {
-                return Ok(results);
+        let hunters = candidates.iter().filter(|one| one.seeks_a_bug()).count();
+        let hunt = LONGEST_HUNT.min(HUNT / hunters.max(1) as u32);
+        let all = Vec::from_iter(0..candidates.len());
+        let programs = all.len().div_ceil(LARGEST_PROGRAM);
+        for (number, part) in all.chunks(LARGEST_PROGRAM).enumerate() {
+            let what = match programs {
+                1 => what.to_owned(),
+                _ => format!("{what}, part {} of {programs}", number + 1),
+            };
+            let mut kept = part.to_vec();
+            let source = |kept: &[usize]| program(candidates, kept, values, hunt);
+            let Some(executable) = self.compile(&what, &mut kept, source)? else {
+                continue;
+            };
+            eprintln!("running {} candidates for {what}", kept.len());
+            let done = self
+                .run(&executable, candidates, &kept)
+                .map_err(|error| format!("cannot run the candidates: {error}"))?;
+            for (position, tried) in done {
+                results[position] = tried;
             }
+        }
+        Ok(results)
+    }
+
+    /// Takes candidates out of `kept` until the rest compile, if any are left.
+    fn compile(
+        &self,
+        what: &str,
+        kept: &mut Vec<usize>,
+        source: impl Fn(&[usize]) -> (String, Vec<Range<usize>>),
+    ) -> Result<Option<PathBuf>, String> {
+        while !kept.is_empty() {
             eprintln!("compiling {} candidates for {what}", kept.len());
-            let (code, places) = program(candidates, &kept, values);
-            match self.build(&code)? {
-                Ok(executable) => break executable,
-                Err(errors) => {
-                    let before = kept.len();
-                    let mut places = places.iter();
-                    kept.retain(|_| {
-                        places.next().is_some_and(|place| {
-                            !errors.iter().any(|(line, _)| place.contains(line))
-                        })
-                    });
-                    if kept.len() == before {
-                        let first = errors.first().map_or("", |(_, message)| message);
-                        return Err(format!(
-                            "the candidates do not compile, and none of them is to blame; name fewer items, and report this:\n{first}"
-                        ));
-                    }
-                }
+            let (code, places) = source(kept);
+            let errors = match self.build(&code)? {
+                Ok(executable) => return Ok(Some(executable)),
+                Err(errors) => errors,
+            };
+            let before = kept.len();
+            let mut places = places.iter();
+            kept.retain(|_| {
+                places
+                    .next()
+                    .is_some_and(|place| !errors.iter().any(|(line, _)| place.contains(line)))
+            });
+            if kept.len() == before {
+                let first = errors.first().map_or("", |(_, message)| message);
+                return Err(format!(
+                    "the candidates do not compile, and none of them is to blame; name fewer items, and report this:\n{first}"
+                ));
             }
-        };
-        eprintln!("running {} candidates for {what}", kept.len());
+        }
+        Ok(None)
+    }
+
+    /// Runs the candidates on every core. One that crashes or hangs has no result.
+    fn run(
+        &self,
+        executable: &Path,
+        candidates: &[Candidate],
+        kept: &[usize],
+    ) -> std::io::Result<Vec<(usize, Vec<Tried>)>> {
         let batches = Vec::from_iter(kept.chunks(BATCH.min(kept.len().div_ceil(4))));
         let taken = AtomicUsize::new(0);
         let work = || {
@@ -212,7 +248,7 @@ impl Bench {
                         format!("{position}{}", if seeks_a_bug { "!" } else { "" })
                     };
                     let finished = run_batch(
-                        &executable,
+                        executable,
                         &self.copy,
                         &Vec::from_iter(batch.iter().map(argument)),
                     )?;
@@ -232,13 +268,6 @@ impl Bench {
                 .filter_map(|thread| thread.join().ok())
                 .collect()
         });
-        for (position, tried) in done
-            .map_err(|error| format!("cannot run the candidates: {error}"))?
-            .into_iter()
-            .flatten()
-        {
-            results[position] = tried;
-        }
-        Ok(results)
+        Ok(Vec::from_iter(done?.into_iter().flatten()))
     }
 }
