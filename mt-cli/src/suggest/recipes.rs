@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::api::{Function, Syntax, Ty};
+use super::api::{Function, Ty};
 use super::candidate::Candidate;
 use super::trial::{Bench, Tried, Verdict};
 use super::values::{Binder, Part, Recipe, Values, snake_case, states, variable};
@@ -13,13 +13,7 @@ const MOST_MAKERS: usize = 6;
 pub type Listed<'a> = (usize, &'a Function);
 
 fn maker<'a>(values: &Values<'a>, (position, function): Listed<'a>) -> Option<Part> {
-    // A maker is plain Rust, where nothing borrows an argument for it.
-    let argument = |(index, binder): (usize, &Binder)| {
-        let is_receiver = index == 0 && function.syntax == Syntax::Method;
-        let is_operand = matches!(function.syntax, Syntax::Operator(..));
-        let is_lent = function.is_lent[index] && !is_receiver && !is_operand;
-        format!("{}{}", if is_lent { "&" } else { "" }, binder.drawn())
-    };
+    let argument = |(index, binder): (usize, &Binder)| function.argument(index, &binder.drawn());
     let binders = values.binders(function, true).ok()?;
     let call = function.call(&Vec::from_iter(binders.iter().enumerate().map(argument)));
     let code = match function.output {

@@ -15,6 +15,16 @@ impl Stack {
     pub fn pop(&mut self) -> Option<u8> { self.0.pop() }
     pub fn len(&self) -> usize { self.0.len() }
 }
+
+pub struct Line<'a>(&'a str);
+
+impl<'a> From<&'a str> for Line<'a> {
+    fn from(text: &'a str) -> Self { Self(text) }
+}
+
+impl Line<'_> {
+    pub fn width(&self) -> usize { self.0.chars().count() }
+}
 "#;
 
 #[test]
@@ -34,6 +44,7 @@ fn suggestions_pass_as_written_and_show_the_bug() {
         "states!",
         "stack_push_increments_len",
         "numeric::metric",
+        "Line::from(&line[..]).width()",
     ] {
         assert!(written.contains(wanted), "no `{wanted}` in\n{written}");
     }

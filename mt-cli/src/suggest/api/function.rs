@@ -56,8 +56,7 @@ impl Function {
                 .map(passed),
         );
         if let Some(maker) = &self.view {
-            let is_lent = maker.is_lent[0] && maker.syntax != Syntax::Method;
-            let source = format!("{}{}", if is_lent { "&" } else { "" }, arguments[0]);
+            let source = maker.argument(0, &arguments[0]);
             let mark = if maker.output.is_fallible() { "?" } else { "" };
             arguments[0] = maker.call(&[source]) + mark;
         }
@@ -90,6 +89,20 @@ impl Function {
             }
         };
         if self.is_async { call + ".await" } else { call }
+    }
+
+    /// A value as its parameter takes it in plain Rust, where nothing lends it unasked.
+    pub fn argument(&self, position: usize, value: &str) -> String {
+        let is_receiver = position == 0 && self.syntax == Syntax::Method;
+        let is_operand = matches!(self.syntax, Syntax::Operator(..));
+        if !self.is_lent[position] || is_receiver || is_operand {
+            value.into()
+        } else if self.is_standard && self.parameters[position].1.is_sequence() {
+            // `From<&str>` does not take a `&String`.
+            format!("&{value}[..]")
+        } else {
+            format!("&{value}")
+        }
     }
 
     pub fn changes_its_receiver(&self) -> bool {

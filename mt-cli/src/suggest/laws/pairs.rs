@@ -7,7 +7,7 @@ use crate::suggest::api::Ty;
 
 const MOST_PARTNERS: usize = 2;
 
-const OPPOSITES: [(&str, &str); 12] = [
+const LAYERS: [(&str, &str); 7] = [
     ("encode", "decode"),
     ("serialize", "deserialize"),
     ("compress", "decompress"),
@@ -15,6 +15,9 @@ const OPPOSITES: [(&str, &str); 12] = [
     ("quote", "unquote"),
     ("encrypt", "decrypt"),
     ("pack", "unpack"),
+];
+
+const CONVERSIONS: [(&str, &str); 5] = [
     ("format", "parse"),
     ("print", "parse"),
     ("to", "from"),
@@ -26,9 +29,15 @@ fn words<'a>(subject: &Subject<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
     subject.function.name.split('_')
 }
 
+pub(super) fn works_on_a_layer(subject: &Subject<'_>) -> bool {
+    words(subject).any(|word| LAYERS.iter().any(|&(on, off)| word == on || word == off))
+}
+
 /// Whether the names differ only in a pair of opposite words.
 fn are_opposite(forth: &Subject<'_>, back: &Subject<'_>) -> bool {
-    let is_pair = |pair: (&str, &str)| pair.0 == pair.1 || OPPOSITES.contains(&pair);
+    let is_pair = |pair: (&str, &str)| {
+        pair.0 == pair.1 || LAYERS.contains(&pair) || CONVERSIONS.contains(&pair)
+    };
     let place = |subject: &Subject<'_>| {
         subject
             .function

@@ -1,5 +1,6 @@
 //! Candidates about one function: packs that fit its shape, algebra, and transformed arguments.
 
+use super::pairs::works_on_a_layer;
 use super::{Proposer, Subject};
 use crate::suggest::api::Ty;
 use crate::suggest::candidate::Standing;
@@ -191,16 +192,14 @@ impl Proposer<'_, '_> {
         if *output.answer() == inputs[0] {
             let twice = subject.call_with(&[(0, &format!("{once}{mark}"))]) + mark;
             let is_promised = subject.is_named(IDEMPOTENT) && inputs.len() == 1;
-            if let Some(claim) = self.same(&inputs[0], &twice, &format!("{once}{mark}")) {
-                self.add(
-                    subject,
-                    "is_idempotent",
-                    "leaves its own result as it is",
-                    &[],
-                    claim,
-                )
-                .law(is_promised)
-                .family("twice");
+            // Adding or taking off a layer only seems idempotent, on inputs that need none.
+            if let Some(claim) = self.same(&inputs[0], &twice, &format!("{once}{mark}"))
+                && !works_on_a_layer(subject)
+            {
+                let doc = "leaves its own result as it is";
+                self.add(subject, "is_idempotent", doc, &[], claim)
+                    .law(is_promised)
+                    .family("twice");
             }
             if let Some(claim) = self.same(&inputs[0], &twice, x) {
                 self.add(subject, "undoes_itself", "is its own inverse", &[], claim)
