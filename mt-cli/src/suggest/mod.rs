@@ -14,7 +14,7 @@ mod write;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use cargo_metadata::{Metadata, Package, Target};
+use cargo_metadata::{Edition, Metadata, Package, Target};
 use clap::Args;
 
 use crate::cargo::Selection;
@@ -144,9 +144,10 @@ pub fn suggest(options: &Options) -> Finding {
         options.library.as_deref(),
     )?;
     let document = bench.documentation(package, &crate_name)?;
-    let api = Api::read(&document, &crate_name).ok_or_else(|| {
+    let mut api = Api::read(&document, &crate_name).ok_or_else(|| {
         format!("this toolchain's rustdoc writes JSON of format {}, which cannot be read; upgrade this tool, or run it with Rust 1.95: `cargo +1.95 metamorphic suggest`", document["format_version"])
     })?;
+    api.crate_to_declare = (package.edition == Edition::E2015).then(|| crate_name.clone());
     let items = Vec::from_iter(
         options
             .items

@@ -181,6 +181,7 @@ pub fn file(
         "\n{}\n{blocks}{helpers}",
         imports(
             &(helpers.clone() + &blocks),
+            values.api,
             related
                 .iter()
                 .filter_map(|&position| functions[position].import.as_ref())

@@ -63,6 +63,13 @@ fn suggestions_pass_as_written_and_show_the_bug() {
     std::fs::remove_file(project.path("tests/suggested.rs")).unwrap();
     project.tool("suggest absent", 3, &["`absent` names no public function"]);
 
+    let manifest = project.read("Cargo.toml");
+    assert!(manifest.contains("\"2024\""));
+    project.write("Cargo.toml", &manifest.replace("\"2024\"", "\"2015\""));
+    project.tool("suggest Stack --write tests/oldest.rs", 0, &[]);
+    let mut oldest = project.command("cargo", "test --test oldest");
+    expect(&mut oldest, 0, &["stack_push_increments_len ... ok"]);
+
     project.write("src/lib.rs", "pub fn answer() -> u8 { 42 }");
     project.tool(
         "suggest",

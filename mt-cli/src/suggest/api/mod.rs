@@ -27,9 +27,6 @@ const OPERATORS: [(&str, &str); 8] = [
     ("BitXor", "^"),
 ];
 
-/// Of the types that implement one of the crate's traits, the first of these is tried.
-const IMPLEMENTORS: [&str; 6] = ["String", "i32", "u32", "f64", "Vec<u8>", "u8"];
-
 pub struct OwnType {
     pub ty: Ty,
     /// The names of the traits that it implements.
@@ -46,6 +43,8 @@ pub struct Api {
     pub types: Vec<OwnType>,
     /// All its doc comments.
     pub docs: String,
+    /// Its name, if its edition needs an `extern crate`.
+    pub crate_to_declare: Option<String>,
 }
 
 /// The shortest public path of each item, and the items in that order.
@@ -155,6 +154,7 @@ impl Api {
         let reader = Reader {
             index,
             paths: &paths,
+            origins: &document["paths"],
             bounds: HashMap::new(),
             settled: HashMap::new(),
         };
@@ -254,12 +254,7 @@ impl Api {
         let get = |id: &Value| &reader.index[id.to_string()];
         let readers = items(&definition["implementations"])
             .map(|id| inside(&get(id)["inner"]["impl"], reader));
-        let rank = |reader: &Reader<'_>| {
-            IMPLEMENTORS
-                .iter()
-                .position(|name| *name == reader.settled["Self"].to_string())
-                .unwrap_or(IMPLEMENTORS.len())
-        };
+        let rank = |reader: &Reader<'_>| reader.settled["Self"].rank_as_implementor();
         let Some(mut reader) = readers.min_by_key(rank) else {
             return;
         };

@@ -5,6 +5,8 @@ use std::fmt::{self, Display};
 
 use serde_json::Value;
 
+const IMPLEMENTORS: [&str; 6] = ["String", "i32", "u32", "f64", "Vec<u8>", "u8"];
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ty {
     Primitive(String),
@@ -80,6 +82,13 @@ impl Ty {
         }
     }
 
+    /// Of the types that implement a trait, the one of the lowest rank is tried.
+    pub(super) fn rank_as_implementor(&self) -> usize {
+        let name = self.to_string();
+        let known = IMPLEMENTORS.iter().position(|known| *known == name);
+        known.unwrap_or(IMPLEMENTORS.len())
+    }
+
     /// As the start of a path, such as `Cache::<u8, u8>`.
     pub fn as_path(&self) -> String {
         match self {
@@ -136,6 +145,8 @@ pub(super) struct Reader<'a> {
     pub index: &'a Value,
     /// The public path of each item, by its id.
     pub paths: &'a HashMap<String, String>,
+    /// Where each item is defined, those of other crates too.
+    pub origins: &'a Value,
     /// The bounds of the parameters in scope.
     pub bounds: HashMap<String, Vec<&'a Value>>,
     pub settled: HashMap<String, Ty>,
@@ -271,7 +282,21 @@ impl<'a> Reader<'a> {
                 _ => return None,
             })
         };
-        bounds.iter().find_map(telling).unwrap_or(Ty::of("u8"))
+        let implementor = |bound: &&Value| self.implementor(&bound["trait_bound"]["trait"]);
+        let known = bounds.iter().find_map(telling);
+        known
+            .or_else(|| bounds.iter().find_map(implementor))
+            .unwrap_or(Ty::of("u8"))
+    }
+
+    /// The plainest type that implements a trait of the crate.
+    fn implementor(&self, path: &Value) -> Option<Ty> {
+        let get = |id: &Value| &self.index[id.to_string()]["inner"];
+        items(&get(&path["id"])["trait"]["implementations"])
+            .map(|id| &get(id)["impl"])
+            .filter(|block| items(&block["generics"]["params"]).count() == 0)
+            .map(|block| self.read(&block["for"]))
+            .min_by_key(Ty::rank_as_implementor)
     }
 
     fn named(&self, path: &Value) -> Ty {
@@ -279,7 +304,9 @@ impl<'a> Reader<'a> {
         let first = Box::new(arguments.first().cloned().unwrap_or(Ty::Tuple(Vec::new())));
         let id = path["id"].to_string();
         let item = &self.index[&id]["inner"];
-        let name = last_name(path);
+        // A `use … as` may have renamed it.
+        let defined = items(&self.origins[&id]["path"]).last();
+        let name = defined.and_then(Value::as_str).unwrap_or(last_name(path));
         if name == "Result" {
             return Ty::Result(first);
         }

@@ -86,6 +86,11 @@ impl<'a> Subject<'a> {
     }
 }
 
+/// Code for a text without its case and punctuation.
+fn letters(text: &str) -> String {
+    format!("{text}.to_uppercase().replace(|c: char| !c.is_alphanumeric(), \"\")")
+}
+
 struct Proposer<'a, 'b> {
     values: &'b Values<'a>,
     candidates: Vec<Candidate>,
@@ -164,6 +169,13 @@ pub fn propose<'a>(values: &Values<'a>, functions: &[Listed<'a>]) -> Vec<Candida
         proposer.inverses(subject, &wide);
     }
     for subject in &reading {
+        // Where an inverse fails on extreme inputs, it may still hold on moderate ones.
+        let is_narrower = |other: &Subject<'_>| {
+            other.position == subject.position && other.binders != subject.binders
+        };
+        if wide.iter().any(is_narrower) {
+            proposer.inverses(subject, &wide);
+        }
         proposer.partners(subject, &reading);
         proposer.alone(subject);
     }

@@ -130,7 +130,7 @@ impl Proposer<'_, '_> {
         if let (true, Some(items)) = (is_comparable && method.inputs.len() > 1, items) {
             let state = &method.binders[0].name;
             let block = format!(
-                "{{ let before = {state}.clone(); {}; {state} != before || same_elements(Vec::from_iter({state}.iter()), Vec::from_iter(before.iter())) }}",
+                "{{ let before = {state}.clone(); {}; {state} != before || same_elements({state}.iter().collect::<Vec<_>>(), before.iter().collect::<Vec<_>>()) }}",
                 method.statement()
             );
             let doc = "leaves an equal value only if it leaves the items";

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Proposer, Subject};
+use super::{Proposer, Subject, letters};
 use crate::suggest::api::Ty;
 
 const MOST_PARTNERS: usize = 2;
@@ -127,7 +127,8 @@ impl Proposer<'_, '_> {
                     &[],
                     claim,
                 )
-                .with(back.position);
+                .with(back.position)
+                .family(format!("undone by {other}"));
             if is_promised {
                 candidate.law(true);
             }
@@ -168,9 +169,6 @@ impl Proposer<'_, '_> {
                 );
             }
             if subject.output == Ty::Text {
-                let letters = |call: &str| {
-                    format!("{call}.to_uppercase().replace(|c: char| !c.is_alphanumeric(), \"\")")
-                };
                 outcomes.push((
                     "has_the_letters_of",
                     "differs only in case and punctuation from",

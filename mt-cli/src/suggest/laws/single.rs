@@ -1,7 +1,7 @@
 //! Candidates about one function: packs that fit its shape, algebra, and transformed arguments.
 
 use super::pairs::works_on_a_layer;
-use super::{Proposer, Subject};
+use super::{Proposer, Subject, letters};
 use crate::suggest::api::Ty;
 use crate::suggest::candidate::Standing;
 use crate::suggest::values::Binder;
@@ -189,13 +189,11 @@ impl Proposer<'_, '_> {
         let x = &binders[0].name;
         let once = subject.call();
         let mark = subject.mark();
-        if *output.answer() == inputs[0] {
+        // Adding or taking off a layer only seems to obey these, on inputs that need none.
+        if *output.answer() == inputs[0] && !works_on_a_layer(subject) {
             let twice = subject.call_with(&[(0, &format!("{once}{mark}"))]) + mark;
             let is_promised = subject.is_named(IDEMPOTENT) && inputs.len() == 1;
-            // Adding or taking off a layer only seems idempotent, on inputs that need none.
-            if let Some(claim) = self.same(&inputs[0], &twice, &format!("{once}{mark}"))
-                && !works_on_a_layer(subject)
-            {
+            if let Some(claim) = self.same(&inputs[0], &twice, &format!("{once}{mark}")) {
                 let doc = "leaves its own result as it is";
                 self.add(subject, "is_idempotent", doc, &[], claim)
                     .law(is_promised)
@@ -206,6 +204,13 @@ impl Proposer<'_, '_> {
                     .law(subject.is_named("reverse reversed invert negate transpose"))
                     .family("twice");
             }
+        }
+        if inputs[0] == Ty::Text && *output == Ty::Text {
+            let claim = format!("{} == {}", letters(&once), letters(x));
+            let doc = "keeps the letters and digits of ASCII text";
+            self.add(subject, "keeps_the_letters", doc, &[], claim)
+                .binders[0]
+                .source = " in \"[ -~]{0,30}\"".into();
         }
         let (result, input) = match (&inputs[0], output.answer()) {
             (a, b) if a == b && a.is_number() => (format!("{once}{mark}"), x.clone()),

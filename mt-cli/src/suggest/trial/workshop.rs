@@ -13,10 +13,12 @@ use crate::cargo::{self, Selection};
 const LIBRARY: &str = "metamorphic-testing";
 
 /// Each error's line in the program, and its text.
-type Errors = Vec<(usize, String)>;
+pub type Errors = Vec<(usize, String)>;
 
 pub struct Bench {
     folder: PathBuf,
+    /// That of the package of candidates, without its programs.
+    manifest: String,
     /// The package in the copy of the tree.
     pub copy: PathBuf,
     /// The entry for the library in a manifest.
@@ -72,11 +74,11 @@ fn library(package: &Package, given: Option<&Path>) -> Result<Table, String> {
 }
 
 /// The line in the program that a span comes from, through any macros.
-fn line_of(span: &DiagnosticSpan) -> Option<usize> {
-    if span.file_name == "main.rs" {
+fn line_of(span: &DiagnosticSpan, file: &str) -> Option<usize> {
+    if span.file_name == file {
         Some(span.line_start)
     } else {
-        line_of(&span.expansion.as_ref()?.span)
+        line_of(&span.expansion.as_ref()?.span, file)
     }
 }
 
@@ -112,24 +114,28 @@ impl Bench {
             "default-features".into(),
             (!selection.no_default_features).into(),
         );
+        let library = library(package, given_library)?;
+        let dependencies = Table::from_iter([
+            (package.name.to_string(), subject.into()),
+            (LIBRARY.into(), library.clone().into()),
+            ("serde_json".into(), "1".into()),
+        ]);
+        let manifest = format!(
+            "[package]\nname = \"metamorphic-candidates\"\nedition = \"{}\"\n\
+             [profile.dev]\ndebug = false\nincremental = false\n[workspace]\nresolver = \"3\"\n{}",
+            // What compiles here must compile among the package's own tests.
+            package.edition,
+            Table::from_iter([("dependencies".into(), dependencies.into())])
+        );
         let bench = Self {
-            library: library(package, given_library)?,
+            library,
+            manifest,
             package: package.name.to_string(),
             is_alone: original == root,
             copy,
             folder,
         };
-        let dependencies = Table::from_iter([
-            (bench.package.clone(), subject.into()),
-            (LIBRARY.into(), bench.library.clone().into()),
-            ("serde_json".into(), "1".into()),
-        ]);
-        let manifest = format!(
-            "[package]\nname = \"metamorphic-candidates\"\nedition = \"2024\"\n[[bin]]\nname = \"candidates\"\npath = \"main.rs\"\n\
-             [profile.dev]\ndebug = false\nincremental = false\n[workspace]\n{}",
-            Table::from_iter([("dependencies".into(), dependencies.into())])
-        );
-        let set_up = || {
+        let set_up = || -> std::io::Result<()> {
             let _ = std::fs::remove_dir_all(bench.folder.join("tree"));
             copy_tree(root, &bench.folder.join("tree"), target)?;
             // The candidates take literals from `src`, as the package's own tests would.
@@ -138,14 +144,14 @@ impl Bench {
             if original.join("src").is_dir() {
                 copy_tree(&original.join("src"), &sources.join("subject"), target)?;
             }
-            mt_core::files::write_atomically(&bench.folder.join("bench/Cargo.toml"), &manifest)?;
+            bench.write_programs(&[("empty".into(), "fn main() {}".into())])?;
             if root.join("Cargo.lock").exists() {
                 std::fs::copy(
                     root.join("Cargo.lock"),
                     bench.folder.join("bench/Cargo.lock"),
                 )?;
             }
-            std::fs::write(bench.folder.join("bench/main.rs"), "fn main() {}")
+            Ok(())
         };
         set_up().map_err(|error| {
             format!(
@@ -154,6 +160,17 @@ impl Bench {
             )
         })?;
         Ok(bench)
+    }
+
+    /// Makes these names and sources the package's only programs.
+    fn write_programs(&self, programs: &[(String, String)]) -> std::io::Result<()> {
+        let package = self.folder.join("bench");
+        let mut manifest = self.manifest.clone();
+        for (name, code) in programs {
+            manifest += &format!("[[bin]]\nname = \"{name}\"\npath = \"{name}.rs\"\n");
+            mt_core::files::write_atomically(&package.join(format!("{name}.rs")), code)?;
+        }
+        mt_core::files::write_atomically(&package.join("Cargo.toml"), &manifest)
     }
 
     fn cargo(&self, arguments: &[&str], target: &str) -> Command {
@@ -203,29 +220,38 @@ impl Bench {
         })
     }
 
-    pub fn build(&self, program: &str) -> Result<Result<PathBuf, Errors>, String> {
-        std::fs::write(self.folder.join("bench/main.rs"), program)
+    /// For each name and source, its executable or its errors.
+    pub fn build(
+        &self,
+        programs: &[(String, String)],
+    ) -> Result<Vec<Result<PathBuf, Errors>>, String> {
+        self.write_programs(programs)
             .map_err(|error| format!("cannot write the candidates: {error}"))?;
-        let output = Self::output(&mut self.cargo(&["build", "--message-format=json"], "target"))?;
-        let mut errors = Vec::new();
-        for message in Message::parse_stream(&output.stdout[..]).map_while(Result::ok) {
-            match message {
-                Message::CompilerArtifact(artifact) if artifact.target.name == "candidates" => {
-                    return Ok(artifact.executable.map(Into::into).ok_or(errors));
+        let arguments = ["build", "--keep-going", "--message-format=json"];
+        let output = Self::output(&mut self.cargo(&arguments, "target"))?;
+        let messages =
+            Vec::from_iter(Message::parse_stream(&output.stdout[..]).map_while(Result::ok));
+        let outcome = |(name, _): &(String, String)| {
+            let file = format!("{name}.rs");
+            let mut errors = Vec::new();
+            for message in &messages {
+                match message {
+                    Message::CompilerArtifact(artifact) if artifact.target.name == *name => {
+                        return artifact.executable.clone().map(Into::into).ok_or(errors);
+                    }
+                    Message::CompilerMessage(said)
+                        if said.message.level == DiagnosticLevel::Error =>
+                    {
+                        let primary = said.message.spans.iter().filter(|span| span.is_primary);
+                        let lines = primary.filter_map(|span| line_of(span, &file));
+                        errors.extend(lines.map(|line| (line, said.message.to_string())));
+                    }
+                    _ => {}
                 }
-                Message::CompilerMessage(said) if said.message.level == DiagnosticLevel::Error => {
-                    let lines = said
-                        .message
-                        .spans
-                        .iter()
-                        .filter(|span| span.is_primary)
-                        .filter_map(line_of);
-                    errors.extend(lines.map(|line| (line, said.message.to_string())));
-                }
-                _ => {}
             }
-        }
-        errors.push((0, String::from_utf8_lossy(&output.stderr).into()));
-        Ok(Err(errors))
+            errors.push((0, String::from_utf8_lossy(&output.stderr).into()));
+            Err(errors)
+        };
+        Ok(programs.iter().map(outcome).collect())
     }
 }
