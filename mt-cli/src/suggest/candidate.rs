@@ -78,6 +78,11 @@ impl Candidate {
         self.standing != Standing::Guess
     }
 
+    /// Whether it is a law of a type's traits, which only stands under one of its functions.
+    pub fn is_about_a_type(&self) -> bool {
+        self.law.is_empty()
+    }
+
     pub fn is_pack(&self) -> bool {
         self.code.starts_with("use ")
     }

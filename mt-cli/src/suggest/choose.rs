@@ -183,8 +183,8 @@ pub fn choose(candidates: &[Candidate], results: &[Vec<Tried>], api: &Api) -> Ch
     for (candidate, results) in candidates.iter().zip(results) {
         let main = candidate.functions[0];
         let family = candidate.family.as_ref().map(|family| (main, family));
-        let is_implied =
-            family.is_some_and(|family| families.contains(&family)) || aliases.contains(&main);
+        let is_an_alias = aliases.contains(&main) && !candidate.is_about_a_type();
+        let is_implied = family.is_some_and(|family| families.contains(&family)) || is_an_alias;
         if is_implied {
             continue;
         }

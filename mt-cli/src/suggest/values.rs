@@ -259,7 +259,7 @@ impl<'a> Values<'a> {
                 "(1..9usize).prop_map(|n| std::num::NonZeroUsize::new(n).unwrap())".into()
             }
             Ty::Standard(name) if name.ends_with("SystemTime") && !is_wide => {
-                "(0..4_000_000_000u64).prop_map(|s| std::time::UNIX_EPOCH + std::time::Duration::from_secs(s))".into()
+                "(0..u64::MAX).prop_map(|n| std::time::UNIX_EPOCH + std::time::Duration::from_nanos(n))".into()
             }
             Ty::Range(end) if end.is_integer() => {
                 // Code that takes a range of keys often refuses an empty one.

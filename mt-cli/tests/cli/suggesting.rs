@@ -16,6 +16,25 @@ impl Stack {
     pub fn len(&self) -> usize { self.0.len() }
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct Level(u8);
+
+impl Level {
+    pub fn parse(text: &str) -> Result<Self, std::num::ParseIntError> { text.parse().map(Self) }
+    pub fn new(level: u8) -> Self { Self(level) }
+}
+
+impl std::str::FromStr for Level {
+    type Err = std::num::ParseIntError;
+    fn from_str(text: &str) -> Result<Self, Self::Err> { Self::parse(text) }
+}
+
+impl std::fmt::Display for Level {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result { self.0.fmt(out) }
+}
+
+pub fn seconds(minutes: u32) -> u64 { 60 * u64::from(minutes) }
+
 pub struct Line<'a>(&'a str);
 
 impl<'a> From<&'a str> for Line<'a> {
@@ -44,6 +63,8 @@ fn suggestions_pass_as_written_and_show_the_bug() {
         "states!",
         "stack_push_increments_len",
         "numeric::metric",
+        "level_reads_back",
+        "seconds_is_additive",
         "Line::from(&line[..]).width()",
     ] {
         assert!(written.contains(wanted), "no `{wanted}` in\n{written}");

@@ -61,7 +61,8 @@ impl Function {
             arguments[0] = maker.call(&[source]) + mark;
         }
         let tight = |code: &str| {
-            if code.starts_with('-') || code.contains(" + ") || code.contains(" * ") {
+            let is_loose = code.starts_with('-') || code.contains(" + ") || code.contains(" * ");
+            if is_loose && !code.starts_with('(') {
                 format!("({code})")
             } else {
                 code.into()
@@ -85,7 +86,8 @@ impl Function {
                 arguments[1..].join(", ")
             ),
             Syntax::Operator(sign, loan) => {
-                format!("({loan}{} {sign} {loan}{})", arguments[0], arguments[1])
+                let [left, right] = [tight(&arguments[0]), tight(&arguments[1])];
+                format!("({loan}{left} {sign} {loan}{right})")
             }
         };
         if self.is_async { call + ".await" } else { call }

@@ -220,6 +220,9 @@ impl Api {
                         Syntax::Path(format!("{}::{}", ty.as_path(), found.name))
                     }
                     ("", ..) => Syntax::Method,
+                    ("IntoIterator", ..) if block["for"].get("borrowed_ref").is_none() => {
+                        Syntax::Method
+                    }
                     ("FromStr", ..) => Syntax::Path(format!("str::parse::<{ty}>")),
                     (_, Some(sign), _) if block["for"].get("borrowed_ref").is_some() => {
                         Syntax::Operator(sign, "&")

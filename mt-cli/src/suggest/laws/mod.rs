@@ -177,6 +177,7 @@ pub fn propose<'a>(values: &Values<'a>, functions: &[Listed<'a>]) -> Vec<Candida
             proposer.inverses(subject, &wide);
         }
         proposer.partners(subject, &reading);
+        proposer.summaries(subject, &reading);
         proposer.alone(subject);
     }
     for subject in &changing {

@@ -54,6 +54,7 @@ impl Proposer<'_, '_> {
         }
         self.emptying(method, &observers);
         self.equality(method, &observers);
+        self.in_place(method, &observers);
         let lookups = observers.iter().filter(|other| {
             other.inputs.len() == 2
                 && (method.inputs.get(1) == Some(&other.inputs[1])
@@ -117,6 +118,29 @@ impl Proposer<'_, '_> {
             candidate
                 .with(other.position)
                 .law(is_promised && kind == "drains");
+        }
+    }
+
+    /// A method that does in place what another gives as a new value, or that walks every item.
+    fn in_place(&mut self, method: &Subject<'_>, observers: &[&Subject<'_>]) {
+        let names = method.names();
+        let walks = self.values.api.is_iterator(&method.output);
+        for other in observers.iter().filter(|one| one.inputs == method.inputs) {
+            let name = &other.function.name;
+            let (doc, rest) = if walks && name == "len" {
+                let claim = format!("{}.count() == before", method.call());
+                ("gives as many items as were counted by", claim)
+            } else if other.output == method.inputs[0] && names.len() > 1 {
+                let claim = format!("{}; {} == before", method.statement(), names[0]);
+                ("does in place the work of", claim)
+            } else {
+                continue;
+            };
+            let block = format!("{{ let before = {}; {rest} }}", other.function.call(&names));
+            let doc = format!("{doc} `{name}`");
+            self.add(method, &format!("follows_{name}"), &doc, &[], block)
+                .with(other.position)
+                .family("in place");
         }
     }
 

@@ -79,18 +79,37 @@ fn closest<'a, 'b>(
     others
 }
 
+/// Whether the names start with a pair of opposite words.
+fn start_opposite(forth: &Subject<'_>, back: &Subject<'_>) -> bool {
+    let first = words(forth).zip(words(back)).next();
+    first.is_some_and(|pair| LAYERS.contains(&pair) || CONVERSIONS.contains(&pair))
+}
+
 impl Proposer<'_, '_> {
+    /// What turns the result of `forth` into the first input of `back`, if anything does.
+    fn bridge(&self, forth: &Subject<'_>, back: &Subject<'_>) -> Option<&'static str> {
+        let middle = forth.output.answer();
+        let is_meant = start_opposite(forth, back) || are_opposite(forth, back);
+        match &back.inputs[0] {
+            same if same == middle => Some(""),
+            Ty::Text if is_meant && self.values.api.implements(middle, "Display") => {
+                Some(".to_string()")
+            }
+            Ty::List(item) if is_meant && item.is("u8") && *middle == Ty::Text => {
+                Some(".as_bytes().to_vec()")
+            }
+            _ => None,
+        }
+    }
+
     pub(super) fn inverses(&mut self, forth: &Subject<'_>, all: &[Subject<'_>]) {
         if forth.function.changes_its_receiver() {
             return;
         }
         let middle = forth.output.answer();
-        let is_printed = self.values.api.implements(middle, "Display");
         let takes_it = |back: &&Subject<'_>| {
-            let fits = back.inputs[0] == *middle
-                || (is_printed && back.inputs[0] == Ty::Text && are_opposite(forth, back));
-            let gives_it = *back.output.answer() == forth.inputs[0];
-            fits && gives_it
+            self.bridge(forth, back).is_some()
+                && *back.output.answer() == forth.inputs[0]
                 && back.inputs[1..] == forth.inputs[1..]
                 && !back.function.changes_its_receiver()
         };
@@ -103,34 +122,31 @@ impl Proposer<'_, '_> {
             {
                 continue;
             }
+            let there = forth.call() + forth.mark();
             let mut arguments = forth.names();
-            arguments[0] = forth.call()
-                + forth.mark()
-                + if back.inputs[0] == *middle {
-                    ""
-                } else {
-                    ".to_string()"
-                };
-            let Some(claim) = self.same(
-                &forth.inputs[0],
-                &(back.function.call(&arguments) + back.mark()),
-                &forth.binders[0].name,
-            ) else {
+            arguments[0] = there.clone() + self.bridge(forth, back).unwrap_or_default();
+            let and_back = back.function.call(&arguments) + back.mark();
+            let Some(claim) = self.same(&forth.inputs[0], &and_back, &forth.binders[0].name) else {
                 continue;
             };
             let other = &back.function.name;
-            let candidate = self
-                .add(
-                    forth,
-                    &format!("is_undone_by_{other}"),
-                    &format!("is undone by `{other}`"),
-                    &[],
-                    claim,
-                )
-                .with(back.position)
-                .family(format!("undone by {other}"));
+            let family = format!("undone by {other}");
+            let name = format!("is_undone_by_{other}");
+            let doc = format!("is undone by `{other}`");
+            let candidate = self.add(forth, &name, &doc, &[], claim);
+            candidate.with(back.position).family(&family);
             if is_promised {
                 candidate.law(true);
+            }
+            // A format that rounds loses something once, and nothing after that.
+            let again = forth.call_with(&[(0, &and_back)]) + forth.mark();
+            if let Some(claim) = self.same(middle, &again, &there)
+                && start_opposite(forth, back)
+            {
+                let name = format!("is_stable_through_{other}");
+                let doc = format!("gives the same again for what `{other}` reads back");
+                let candidate = self.add(forth, &name, &doc, &[], claim);
+                candidate.with(back.position).family(family);
             }
         }
     }
@@ -198,6 +214,9 @@ impl Proposer<'_, '_> {
                 (Ty::Option(_), _) if other.function.name == "is_empty" => {
                     vec![format!("{own}.is_none() == {theirs}")]
                 }
+                (_, Ty::Text | Ty::List(_)) if subject.function.name == "is_empty" => {
+                    vec![format!("{own} == {theirs}.is_empty()")]
+                }
                 (yes, Ty::Option(_)) if yes.is("bool") => {
                     vec![format!("{own} == {theirs}.is_some()")]
                 }
@@ -225,24 +244,39 @@ impl Proposer<'_, '_> {
                     .law(false);
             }
         }
-        if self.values.api.is_iterator(&subject.output) && subject.inputs.len() == 1 {
-            for count in all
-                .iter()
-                .filter(|other| other.inputs == subject.inputs && other.output.is("usize"))
-                .take(3)
-            {
-                let name = &count.function.name;
-                let claim = format!("{own}.count() == {}", count.function.call(&subject.names()));
-                self.add(
-                    subject,
-                    &format!("has_{name}_items"),
-                    &format!("gives as many items as `{name}` says"),
-                    &[],
-                    claim,
-                )
+    }
+
+    /// An iterator against the functions that count its items, or give one of its ends.
+    pub(super) fn summaries(&mut self, subject: &Subject<'_>, all: &[Subject<'_>]) {
+        if !self.values.api.is_iterator(&subject.output) {
+            return;
+        }
+        let own = subject.call();
+        let alike = all.iter().filter(|other| other.inputs == subject.inputs);
+        let counts = alike.clone().filter(|other| other.output.is("usize"));
+        let lengths = counts.clone().filter(|other| other.function.name == "len");
+        let others = closest(subject, counts.filter(|other| other.function.name != "len"));
+        for count in lengths.chain(others) {
+            let name = &count.function.name;
+            let claim = format!("{own}.count() == {}", count.function.call(&subject.names()));
+            let doc = format!("gives as many items as `{name}` says");
+            self.add(subject, &format!("has_{name}_items"), &doc, &[], claim)
                 .with(count.position)
                 .law(name == "len" && subject.is_named("iter keys values"))
                 .family("count");
+        }
+        let ends = alike.filter(|other| matches!(other.output, Ty::Option(_)));
+        for end in closest(subject, ends) {
+            let name = &end.function.name;
+            for (place, method) in [("starts", "next"), ("ends", "last")] {
+                let claim = format!(
+                    "{own}.{method}() == {}",
+                    end.function.call(&subject.names())
+                );
+                let doc = format!("{place} with what `{name}` gives");
+                self.add(subject, &format!("{place}_with_{name}"), &doc, &[], claim)
+                    .with(end.position)
+                    .family(place);
             }
         }
     }

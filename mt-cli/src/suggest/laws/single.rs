@@ -89,6 +89,8 @@ impl Proposer<'_, '_> {
             return;
         }
         self.on_its_own_result(subject);
+        self.on_a_sum(subject);
+        self.on_its_own_text(subject);
         if let [first, second, ..] = &subject.inputs[..]
             && first == second
         {
@@ -145,8 +147,11 @@ impl Proposer<'_, '_> {
         }
         for (pack, promising) in packs {
             let closure = if pack.starts_with("stateful") {
-                let switches = Vec::from_iter((1..subject.inputs.len()).map(|at| (at, "true")));
+                let mut switches = Vec::from_iter((1..subject.inputs.len()).map(|at| (at, "true")));
                 let Binder { name, .. } = &subject.binders[0];
+                let is_consumed = !subject.function.is_lent[0];
+                let copy = format!("{name}.clone()");
+                switches.extend(is_consumed.then_some((0, copy.as_str())));
                 let call = subject.call_with(&switches);
                 format!("|{name}: &{}| {call}", subject.inputs[0])
             } else {
@@ -252,6 +257,40 @@ impl Proposer<'_, '_> {
                 claim,
             )
             .family("0 longer");
+        }
+    }
+
+    /// A conversion of units, for example.
+    fn on_a_sum(&mut self, subject: &Subject<'_>) {
+        let output = &subject.output;
+        let can_be_added = output.is_number() || self.values.api.implements(output, "Add");
+        if !matches!(&subject.inputs[..], [only] if only.is_integer()) || !can_be_added {
+            return;
+        }
+        let more = [subject.binders[0].twin("_more")];
+        let (x, y) = (&subject.binders[0].name, &more[0].name);
+        let whole = subject.call_with(&[(0, &format!("{x} + {y}"))]);
+        let parts = format!("{} + {}", subject.call(), subject.call_with(&[(0, y)]));
+        if let Some(claim) = self.same(output, &whole, &parts) {
+            let doc = "of a sum is the sum of its results";
+            self.add(subject, "is_additive", doc, &more, claim)
+                .family("0 larger");
+        }
+    }
+
+    /// A pattern, a range or a requirement that is read from a value's text accepts that value.
+    fn on_its_own_text(&mut self, subject: &Subject<'_>) {
+        let api = self.values.api;
+        let [pattern, value] = &subject.inputs[..] else {
+            return;
+        };
+        let fits = api.implements(pattern, "FromStr") && api.implements(value, "Display");
+        if fits && pattern != value && subject.output.is("bool") {
+            let name = &subject.binders[1].name;
+            let read = format!("{name}.to_string().parse::<{pattern}>()?");
+            let doc = "accepts the value whose text it was read from";
+            let claim = subject.call_with(&[(0, &read)]);
+            self.add(subject, "accepts_its_source", doc, &[], claim);
         }
     }
 
