@@ -72,7 +72,8 @@ fn bug(bug: &Bug) -> String {
 
 /// The relations, with those of one function under one `for`.
 fn groups(relations: &[Candidate]) -> Vec<String> {
-    let options = format!("seed = {SEED}, cases = {CASES}");
+    // With `strict`, a change that leaves a relation nothing to check fails it.
+    let options = format!("seed = {SEED}, cases = {CASES}, strict");
     let shares_a_group = |a: &Candidate, b: &Candidate| {
         let fits = |binder: &Binder| {
             a.binders

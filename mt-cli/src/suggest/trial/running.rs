@@ -12,6 +12,7 @@ use serde_json::Value;
 use super::{Tried, Verdict, cores};
 use crate::suggest::candidate::Candidate;
 
+/// For one relation.
 const TIME_LIMIT: Duration = Duration::from_secs(5);
 const BATCH: usize = 16;
 
@@ -65,18 +66,19 @@ fn run_batch(
         .stdout(Stdio::piped())
         .stderr(Stdio::null())
         .spawn()?;
-    let (sender, lines) = mpsc::channel();
+    let (sender, lines) = mpsc::channel::<Option<Vec<Value>>>();
     let output = child.stdout.take().map(BufReader::new);
     std::thread::spawn(move || {
         let all = output
             .into_iter()
             .flat_map(|output| output.split(b'\n'))
             .map_while(Result::ok);
-        all.filter_map(|line| serde_json::from_slice::<Vec<Value>>(line.strip_prefix(&[1])?).ok())
+        all.filter_map(|line| serde_json::from_slice(line.strip_prefix(&[1])?).ok())
             .try_for_each(|results| sender.send(results))
     });
     let results = std::iter::from_fn(|| lines.recv_timeout(TIME_LIMIT).ok());
     let results = results
+        .flatten()
         .map(|relations| relations.iter().map(tried).collect())
         .collect();
     let _ = child.kill();
