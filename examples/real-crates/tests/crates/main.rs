@@ -1,6 +1,7 @@
 //! The standard packs on published crates: `cargo test` in this folder.
 
 mod bitmaps;
+mod confirmed;
 mod encodings;
 mod graphs;
 mod matrices;
@@ -8,4 +9,3 @@ mod search;
 mod shapes;
 mod sql;
 mod strings;
-mod texts;

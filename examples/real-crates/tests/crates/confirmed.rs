@@ -50,3 +50,17 @@ fn url_changes_when_it_is_parsed_again() {
         "file:///a:/"
     );
 }
+
+#[test]
+fn fixedbitset_keeps_a_bit_beyond_its_length() {
+    let set = fixedbitset::FixedBitSet::with_capacity_and_blocks(1, [0b10]);
+    assert!(!set.contains(1));
+    assert_eq!(Vec::from_iter(set.ones()), [1]);
+}
+
+#[test]
+#[should_panic = "all times should be after the epoch"]
+fn humantime_cannot_print_a_timestamp_that_it_accepted() {
+    let time = std::time::UNIX_EPOCH - std::time::Duration::from_nanos(1);
+    let _ = humantime::Timestamp::from(time).to_string();
+}
