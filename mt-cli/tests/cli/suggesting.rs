@@ -65,7 +65,7 @@ fn suggestions_pass_as_written_and_show_the_bug() {
         "numeric::metric",
         "level_reads_back",
         "seconds_is_additive",
-        "Line::from(&line[..]).width()",
+        "Line::from(&x[..]).width()",
     ] {
         assert!(written.contains(wanted), "no `{wanted}` in\n{written}");
     }
@@ -99,4 +99,36 @@ fn suggestions_pass_as_written_and_show_the_bug() {
     );
     project.write("src/lib.rs", "pub fn answer() -> u8 { \"42\" }");
     project.tool("suggest", 3, &["does not build", "mismatched types"]);
+}
+
+#[test]
+#[ignore = "needs cargo-mutants"]
+fn an_audit_keeps_the_fewest_that_kill_the_same() {
+    let source = "pub fn width(text: &str) -> usize { text.chars().count() }";
+    let project = Project::new("ranking", source);
+    let relations = |text: String| text.matches("    /// ").count();
+    let all = relations(project.tool("suggest", 0, &[]));
+    let said = ["the suggestions kill 1 of 1 viable mutants"];
+    let kept = relations(project.tool("suggest --audit -- --re with.0", 0, &said));
+    assert!(kept == 1 && all > 1, "{kept} of {all}");
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "builds the library again"]
+fn documentation_of_an_unknown_shape_names_a_toolchain_that_works() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let project = Project::new("unreadable", "pub fn half(x: u8) -> u8 { x / 2 }");
+    let script = r#"#!/bin/sh
+while [ "$1" != -o ]; do shift; done
+echo '{"format_version": 999}' > "$2/unreadable.json"
+"#;
+    project.write("rustdoc", script);
+    let executable = std::fs::Permissions::from_mode(0o755);
+    std::fs::set_permissions(project.path("rustdoc"), executable).unwrap();
+    let tool = env!("CARGO_BIN_EXE_cargo-metamorphic");
+    let mut suggest = project.command(tool, "metamorphic suggest");
+    suggest.env("RUSTDOC", project.path("rustdoc"));
+    expect(&mut suggest, 3, &["format 999", "cargo +1.95"]);
 }

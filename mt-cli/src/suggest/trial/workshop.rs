@@ -1,5 +1,6 @@
 //! A copy of the user's tree, and beside it a package that depends on the copy and on the library.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
@@ -26,6 +27,19 @@ pub struct Bench {
     pub package: String,
     /// Whether the package is the root of its workspace.
     pub is_alone: bool,
+    /// Held until the run ends.
+    _turn: File,
+}
+
+/// Runs that share a target folder share this one, and would try each other's candidates.
+fn wait_for_turn(folder: &Path) -> std::io::Result<File> {
+    std::fs::create_dir_all(folder)?;
+    let file = File::create(folder.join("lock"))?;
+    if fs4::FileExt::try_lock(&file).is_err() {
+        eprintln!("waiting for another `suggest` in {}", folder.display());
+        fs4::FileExt::lock(&file)?;
+    }
+    Ok(file)
 }
 
 fn copy_tree(from: &Path, to: &Path, target: &Path) -> std::io::Result<()> {
@@ -128,6 +142,8 @@ impl Bench {
             Table::from_iter([("dependencies".into(), dependencies.into())])
         );
         let bench = Self {
+            _turn: wait_for_turn(&folder)
+                .map_err(|error| format!("cannot lock {}: {error}", folder.display()))?,
             library,
             manifest,
             package: package.name.to_string(),
