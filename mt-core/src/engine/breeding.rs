@@ -25,7 +25,7 @@ pub(super) enum Turn {
     Fresh,
     /// A fresh case whose record is wanted.
     Parent,
-    Mutant(Plan),
+    Mutant(Box<Plan>),
 }
 
 pub(super) struct Breeder {
@@ -66,7 +66,7 @@ impl Breeder {
         if self.wants_parent(index) {
             Turn::Parent
         } else if index.is_multiple_of(MUTANT_EVERY) {
-            Turn::Mutant(self.mutant(index))
+            Turn::Mutant(Box::new(self.mutant(index)))
         } else {
             Turn::Fresh
         }
