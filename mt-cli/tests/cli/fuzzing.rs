@@ -5,6 +5,9 @@ pub fn number(x: u64) -> bool { x != 0x5ca1_ab1e_0ddb_a115 }
 pub fn keyword(s: &str) -> bool { !s.split(' ').any(|word| word == concat!("thread", "_local")) }
 pub fn substring(s: &str) -> bool { !s.contains("<![CDATA[") }
 pub fn bytes(b: &[u8]) -> bool { !matches!(b, [_, 0x89, 0x17, 0xc3, 0x55, 0x2e, ..]) }
+pub fn layout(s: &str) -> bool {
+    !matches!(s.as_bytes(), [b'0'..=b'9', b'0'..=b'9', b'-', b'A'..=b'Z', b'A'..=b'Z', b'/', b'0'..=b'9', b'a'..=b'z', b'0'..=b'9'])
+}
 pub fn sound(b: &[u8]) -> usize { b.iter().filter(|byte| **byte == 7).count() }
 
 pub fn fragile(x: u32) -> bool {
@@ -29,6 +32,7 @@ mod tests {
         magic_keyword: keyword(s);
         magic_substring: substring(s);
         magic_bytes: bytes(b);
+        magic_layout: layout(s);
         holds: sound(metamorphic::sequence::reverse(b)) == sound(b);
         breaks: fragile(x);
         #[mt(shrink_time = "1s")]
@@ -48,18 +52,19 @@ fn fuzzing_finds_what_chance_does_not_and_pins_it() {
             wanted,
         )
     };
-    test("tests", 0, &["7 passed"]);
+    test("tests", 0, &["8 passed"]);
 
     let found = [
         "6674804268309651733",
         r#""thread_local""#,
         r#""<![CDATA[""#,
+        r#""00-AA/0a0""#,
         "[0, 137, 23, 195, 85, 46]",
     ];
     project.tool(
-        "fuzz magic --time 12s --corpus corpus",
+        "fuzz magic --time 20s --corpus corpus",
         1,
-        &[&found[..], &["cases/s", "0 passed, 4 failed"]].concat(),
+        &[&found[..], &["cases/s", "0 passed, 5 failed"]].concat(),
     );
     test("magic", 101, &found);
 

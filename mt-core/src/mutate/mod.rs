@@ -3,11 +3,15 @@
 mod dictionary;
 #[cfg(feature = "fuzz")]
 mod operands;
+#[cfg(feature = "fuzz")]
+mod sweep;
 mod text;
 
 pub(crate) use dictionary::Dictionary;
 #[cfg(feature = "fuzz")]
 pub(crate) use operands::{Operands, substituted};
+#[cfg(feature = "fuzz")]
+pub(crate) use sweep::swept;
 
 use crate::choice::{Choice, Float, Int, REDRAW, Record, Rng, Role};
 

@@ -18,7 +18,7 @@ use crate::literals::Literals;
 use crate::model::fuzzing::{Job, Progress, SOURCES};
 use crate::model::{Detail, Ending, Plan, Trial};
 use crate::mutate::{
-    Dictionary, LONGEST, Material, Operands, joined, mutate, parted, size, substituted,
+    Dictionary, LONGEST, Material, Operands, joined, mutate, parted, size, substituted, swept,
 };
 
 /// The variable that holds the path of a [`Briefing`].
@@ -27,6 +27,8 @@ pub(super) const BRIEFING: &str = "__METAMORPHIC_SEARCH";
 const MOST_TOKENS: usize = 512;
 /// How much work, in choices visited, the comparisons of one case may cause.
 const SUBSTITUTION_BUDGET: usize = 20_000;
+/// A sweep makes some hundreds of copies of its case.
+const LARGEST_SWEPT: usize = 200;
 const EXCHANGE_EVERY: Duration = Duration::from_secs(2);
 
 pub(super) struct Briefing {
@@ -155,7 +157,11 @@ impl Searcher {
             let started = Instant::now();
             while started.elapsed() < EXCHANGE_EVERY {
                 if let Some(case) = self.untraced.pop() {
+                    let before = self.features.edges;
                     self.try_operands(&case)?;
+                    if self.features.edges == before {
+                        self.try_sweep(&case)?;
+                    }
                 }
                 // Our generators know much that no mutation does, and a fresh case is cheap.
                 for _ in 0..64 {
@@ -236,6 +242,9 @@ impl Searcher {
         if self.rng.one_in(256) {
             return self.try_operands(&case);
         }
+        if self.rng.one_in(1_024) {
+            return self.try_sweep(&case);
+        }
         let material = Material {
             donor: self.corpus.pick(&mut self.rng),
             literals: &self.literals,
@@ -253,14 +262,13 @@ impl Searcher {
         self.journal.case(self.progress, &plan);
         let mut comparisons = mt_coverage::trace(|| drop(self.worker.run(&plan, Detail::Ending)));
         mt_coverage::take_hits(&mut self.hits);
-        for _ in 0..comparisons
-            .len()
-            .min(SUBSTITUTION_BUDGET / size(case))
-            .min(256)
-        {
+        let affordable = (SUBSTITUTION_BUDGET / size(case)).min(256);
+        // With few comparisons, each can be tried in more of the places that hold its operand.
+        let places = (affordable / comparisons.len().max(1)).clamp(3, 64);
+        for _ in 0..comparisons.len().min(affordable) {
             let comparison = comparisons.swap_remove(self.rng.below(comparisons.len()));
             for operands in both_ways(comparison) {
-                let copies = substituted(case, &operands, 3, &mut self.rng);
+                let copies = substituted(case, &operands, places, &mut self.rng);
                 if let (Operands::Bytes { wanted, .. }, false) = (operands, copies.is_empty()) {
                     self.remember(wanted);
                 }
@@ -269,6 +277,17 @@ impl Searcher {
                     self.try_case(&plan, true)?;
                 }
             }
+        }
+        Ok(())
+    }
+
+    fn try_sweep(&mut self, case: &Choice) -> Result<(), Stop> {
+        if size(case) > LARGEST_SWEPT {
+            return Ok(());
+        }
+        for copy in swept(case, &mut self.rng) {
+            let plan = self.plan_for(copy);
+            self.try_case(&plan, true)?;
         }
         Ok(())
     }
