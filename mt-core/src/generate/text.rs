@@ -212,7 +212,10 @@ fn token(rng: &mut Rng, style: Style, variety: u64, out: &mut String) {
             letters::beyond_ascii(rng)
         }),
         Style::AnyCharacter => out.push(letters::uniform(rng)),
-        Style::FewClasses => out.push(classes::among_few(rng, variety)),
+        Style::FewClasses => {
+            let letter = classes::among_few(rng, variety);
+            out.extend(std::iter::repeat_n(letter, rng.pick(&[1, 1, 2, 3])));
+        }
         Style::Assorted => out.push(char::random(rng)),
         Style::Mixed => {
             let style = rng.pick(&STYLES[..UNMIXED_STYLES]);
@@ -250,7 +253,7 @@ fn measure(text: &str, mut count: usize) -> (usize, usize) {
 }
 
 /// Text of at least `len` bytes, or characters if `whole`. Most inputs of a case share a style.
-fn compose(rng: &mut Rng, len: usize, whole: bool) -> String {
+fn compose(rng: &mut Rng, len: usize, mut whole: bool) -> String {
     let mut chooser = if rng.one_in(4) {
         Rng::from_state(rng.bits())
     } else {
@@ -260,6 +263,8 @@ fn compose(rng: &mut Rng, len: usize, whole: bool) -> String {
     let variety = chooser.bits();
     if rng.explores && chooser.one_in(8) {
         style = Style::FewClasses;
+        // These take up to four bytes each, and too few of them would meet.
+        whole = true;
     }
     let (mut out, mut missing) = match style {
         Style::TinyAlphabet => (ascii(rng, len, b'a', 2 + (variety & 3 == 0) as u8), 0),
