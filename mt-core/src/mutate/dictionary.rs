@@ -55,6 +55,14 @@ impl Dictionary {
         self.texts.pick(rng).map(Vec::as_slice)
     }
 
+    pub(super) fn has_integers(&self) -> bool {
+        !self.integers.0.is_empty()
+    }
+
+    pub(super) fn has_floats(&self) -> bool {
+        !self.floats.0.is_empty()
+    }
+
     /// A literal, or one beside it.
     pub(super) fn integer(&self, rng: &mut Rng) -> Option<i128> {
         let step = rng.pick(&[0, 0, 1, -1]);

@@ -122,7 +122,9 @@ fn edit(target: &mut Choice, other: Option<Choice>, material: &Material<'_>, rng
         {
             *target = other
         }
-        (Choice::Int(int), _) if int.role == Role::Number && rng.one_in(4) => {
+        (Choice::Int(int), _)
+            if int.role == Role::Number && material.literals.has_integers() && rng.one_in(4) =>
+        {
             let sign = if int.low < 0 {
                 rng.pick(&[1, 1, -1])
             } else {
@@ -131,7 +133,7 @@ fn edit(target: &mut Choice, other: Option<Choice>, material: &Material<'_>, rng
             let literal = material.literals.integer(rng).map(|literal| sign * literal);
             int.value = literal.unwrap_or(0).clamp(int.low, int.high);
         }
-        (Choice::Float(float), _) if rng.one_in(6) => {
+        (Choice::Float(float), _) if material.literals.has_floats() && rng.one_in(6) => {
             float.value = material.literals.float(rng).unwrap_or(0.0);
         }
         (Choice::Int(int), other) if int.role == Role::Letter || !rng.one_in(4) => {
