@@ -1,9 +1,10 @@
 use crate::project::{Project, expect};
 
+// The constants are written in parts, so that only traced comparisons lead to them, and no literal.
 const SOURCE: &str = r#"
-pub fn number(x: u64) -> bool { x != 0x5ca1_ab1e_0ddb_a115 }
+pub fn number(x: u64) -> bool { x != (0x5ca1_ab1e << 32 | 0x0ddb_a115) }
 pub fn keyword(s: &str) -> bool { !s.split(' ').any(|word| word == concat!("thread", "_local")) }
-pub fn substring(s: &str) -> bool { !s.contains("<![CDATA[") }
+pub fn substring(s: &str) -> bool { !s.contains(concat!("<![CD", "ATA[")) }
 pub fn bytes(b: &[u8]) -> bool { !matches!(b, [_, 0x89, 0x17, 0xc3, 0x55, 0x2e, ..]) }
 pub fn layout(s: &str) -> bool {
     !matches!(s.as_bytes(), [b'0'..=b'9', b'0'..=b'9', b'-', b'A'..=b'Z', b'A'..=b'Z', b'/', b'0'..=b'9', b'a'..=b'z', b'0'..=b'9'])
@@ -11,16 +12,19 @@ pub fn layout(s: &str) -> bool {
 pub fn sound(b: &[u8]) -> usize { b.iter().filter(|byte| **byte == 7).count() }
 
 pub fn fragile(x: u32) -> bool {
+    const FIRST: u32 = 111_222 * 1000 + 333;
+    const SECOND: u32 = 444_555 * 1000 + 666;
+    const THIRD: u32 = 777_888 * 1000 + 999;
     match x {
-        111_222_333 => panic!("first"),
-        444_555_666 => panic!("second"),
-        777_888_999 => std::process::abort(),
+        FIRST => panic!("first"),
+        SECOND => panic!("second"),
+        THIRD => std::process::abort(),
         _ => true,
     }
 }
 
 pub fn endless(x: u32) -> bool {
-    if x == 123_456_789 { loop { std::thread::park(); } }
+    if x == 123_456 * 1000 + 789 { loop { std::thread::park(); } }
     true
 }
 
@@ -52,7 +56,8 @@ fn fuzzing_finds_what_chance_does_not_and_pins_it() {
             wanted,
         )
     };
-    test("tests", 0, &["8 passed"]);
+    let mut by_chance = project.command("cargo", "test --lib tests");
+    expect(by_chance.env("METAMORPHIC_SEED", "1"), 0, &["8 passed"]);
 
     let found = [
         "6674804268309651733",
