@@ -24,11 +24,17 @@ pub struct Options {
     selection: Selection,
 }
 
-/// Lists the relations with the build elsewhere, and leaves `Cargo.lock` as it was.
-fn tests_without_a_trace(selection: &Selection, scratch: &Path) -> Result<Vec<Test>, String> {
-    let lock = selection.workspace()?.workspace_root.join("Cargo.lock");
+/// Lists the relations, but makes no target folder and leaves `Cargo.lock` as it was.
+fn tests_without_a_trace(
+    selection: &Selection,
+    target: Option<&Path>,
+    scratch: &Path,
+) -> Result<Vec<Test>, String> {
+    let workspace = selection.workspace()?;
+    let lock = workspace.workspace_root.join("Cargo.lock");
     let before = std::fs::read(&lock).ok();
-    let tests = discover::tests(selection, Some(&scratch.join("target")));
+    let temporary = (!workspace.target_directory.exists()).then(|| scratch.join("target"));
+    let tests = discover::tests(selection, target.or(temporary.as_deref()));
     if std::fs::read(&lock).ok() != before {
         before
             .map_or_else(
@@ -140,9 +146,10 @@ fn mutate(
         ("METAMORPHIC_SEED", "1"),
         ("CARGO_TERM_COLOR", "never"),
     ]);
+    // A relative folder is inside each copy of the tree.
     mutants
+        .envs(cargo::building_in(Path::new("target")))
         .env_remove("METAMORPHIC_RECORD")
-        .env_remove("CARGO_TARGET_DIR")
         .stdout(Stdio::null());
     let status = mutants
         .status()
@@ -177,11 +184,16 @@ pub enum Fate {
 
 type Mutants = Vec<(String, Fate)>;
 
-/// The relations that ran, and each viable mutant.
-pub fn mutants(selection: &Selection, flags: &[String]) -> Result<(Vec<Test>, Mutants), String> {
+/// The relations that ran, and each viable mutant. They are listed from a build in `target`, or in
+/// the workspace's own folder.
+pub fn mutants(
+    selection: &Selection,
+    target: Option<&Path>,
+    flags: &[String],
+) -> Result<(Vec<Test>, Mutants), String> {
     let scratch =
         tempfile::tempdir().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
-    let mut tests = tests_without_a_trace(selection, scratch.path())?;
+    let mut tests = tests_without_a_trace(selection, target, scratch.path())?;
     tests.retain(|test| !test.options.is_ignored() && !test.is_a_control());
     if tests.is_empty() {
         return Err("every relation is ignored, so none could kill a mutant; remove an `#[ignore]` or a `live`".into());
@@ -219,7 +231,7 @@ pub fn audit(options: &Options) -> Finding {
             "audit cannot leave out packages; name the ones to audit with --package".into(),
         );
     }
-    let (tests, mutants) = mutants(&options.selection, &options.mutants_flags)?;
+    let (tests, mutants) = mutants(&options.selection, None, &options.mutants_flags)?;
     let mut killed = Vec::new();
     let mut survivors = Vec::new();
     let mut useful = BTreeSet::new();

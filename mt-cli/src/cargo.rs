@@ -141,7 +141,7 @@ impl Selection {
             .args(self.exclude.iter().map(|name| format!("--exclude={name}")))
             .args(self.release.then_some("--release"));
         let output = build
-            .envs(target_folder.map(|folder| ("CARGO_TARGET_DIR", folder)))
+            .envs(target_folder.into_iter().flat_map(building_in))
             .stderr(Stdio::inherit())
             .output();
         let output = output.map_err(|error| format!("cannot run cargo: {error}"))?;
@@ -165,4 +165,10 @@ impl Selection {
             .filter_map(|artifact| launcher.binary(artifact).transpose());
         binaries.collect()
     }
+}
+
+/// The variables that keep a whole build in `folder`, whatever cargo's configuration says. Cargo
+/// takes a copy of a package for the original, so in one folder each would run the other's code.
+pub fn building_in(folder: &Path) -> [(&'static str, PathBuf); 2] {
+    ["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"].map(|name| (name, folder.into()))
 }

@@ -81,14 +81,15 @@ pub fn build_in(folder: &Path) -> Result<Build, String> {
         "--config",
         "profile.test.opt-level=2",
     ];
+    let mut variables = vec![
+        ("CARGO_INCREMENTAL", "0".into()),
+        ("RUSTC_WRAPPER", wrapper),
+        (HOOKS, hooks),
+    ];
+    variables.extend(crate::cargo::building_in(folder));
     Ok(Build {
         flags: flags.map(String::from).into(),
-        variables: vec![
-            ("CARGO_TARGET_DIR", folder.into()),
-            ("CARGO_INCREMENTAL", "0".into()),
-            ("RUSTC_WRAPPER", wrapper),
-            (HOOKS, hooks),
-        ],
+        variables,
     })
 }
 

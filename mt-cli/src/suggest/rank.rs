@@ -55,7 +55,7 @@ pub fn strongest(
     install(bench, code)
         .map_err(|error| format!("cannot add the suggestions to the copy of the tree: {error}"))?;
     let selection = selection.only(&bench.package, bench.copy.join("Cargo.toml"));
-    let (_, mutants) = audit::mutants(&selection, flags)?;
+    let (_, mutants) = audit::mutants(&selection, Some(&bench.target()), flags)?;
     let kills = |relation: &Candidate, fate: &Fate| {
         let is_it = |path: &String| path.split("::").nth(1) == Some(&relation.name);
         matches!(fate, Fate::Killed(killers) if killers.iter().any(is_it))

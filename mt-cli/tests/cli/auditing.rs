@@ -5,8 +5,10 @@ use crate::project::{Project, SOURCE};
 fn audit_says_who_killed_what_and_leaves_the_tree_alone() {
     let project = Project::new("audited", SOURCE);
     let lock = project.read("Cargo.lock");
+    let config = "exclude_re = ['with false']\nadditional_cargo_test_args = ['--all-features']";
+    project.write(".cargo/mutants.toml", config);
     let text = project.tool(
-        "audit",
+        "audit -- --re untested|with.[01]",
         1,
         &["Relations that killed none: 1\n  audited::tests::idle"],
     );
@@ -19,13 +21,10 @@ fn audit_says_who_killed_what_and_leaves_the_tree_alone() {
         survived.contains("replace untested -> bool with true"),
         "{text}"
     );
-    assert_eq!(std::fs::read_dir(project.path("")).unwrap().count(), 3);
-    assert_eq!(project.read("Cargo.lock"), lock);
-    let config = "exclude_re = ['untested']\nadditional_cargo_test_args = ['--all-features']";
-    project.write(".cargo/mutants.toml", config);
-    project.tool(
-        "audit -- --re untested|with.0",
-        0,
-        &["Mutants that no relation killed: 0"],
+    assert!(
+        !text.contains("with false") && !text.contains("with -1"),
+        "{text}"
     );
+    assert_eq!(std::fs::read_dir(project.path("")).unwrap().count(), 4);
+    assert_eq!(project.read("Cargo.lock"), lock);
 }

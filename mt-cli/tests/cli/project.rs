@@ -35,8 +35,9 @@ impl Project {
                 .tempdir()
                 .unwrap(),
         );
+        // With the features of `tests/release-0.1`, so that the library is built once for both.
         let dependencies = format!(
-            "metamorphic-testing = {{ path = {:?} }}\nserde = {{ version = \"1\", features = [\"derive\"] }}",
+            "metamorphic-testing = {{ path = {:?} }}\nproptest-derive = \"0.9\"\nserde = {{ version = \"1\", features = [\"derive\"] }}",
             Path::new(ROOT).canonicalize().unwrap()
         );
         let manifest = format!(
@@ -75,10 +76,11 @@ impl Project {
         command
             .env_remove("LD_LIBRARY_PATH")
             .env_remove("CARGO_PKG_VERSION");
-        command.env(
-            "CARGO_TARGET_DIR",
-            Path::new(env!("CARGO_TARGET_TMPDIR")).join("projects"),
-        );
+        // Both are fixed, as some users have them, and a copy of the tree must be built in neither.
+        let builds = Path::new(env!("CARGO_TARGET_TMPDIR")).join("projects");
+        command
+            .env("CARGO_TARGET_DIR", &builds)
+            .env("CARGO_BUILD_BUILD_DIR", builds);
         command
     }
 

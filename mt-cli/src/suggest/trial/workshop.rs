@@ -189,12 +189,17 @@ impl Bench {
         mt_core::files::write_atomically(&package.join("Cargo.toml"), &manifest)
     }
 
-    fn cargo(&self, arguments: &[&str], target: &str) -> Command {
+    /// Where the library and the package's dependencies are built.
+    pub fn target(&self) -> PathBuf {
+        self.folder.join("target")
+    }
+
+    fn cargo(&self, arguments: &[&str], target: &Path) -> Command {
         let mut command = cargo::command();
         command
             .args(arguments)
             .current_dir(self.folder.join("bench"))
-            .env("CARGO_TARGET_DIR", self.folder.join(target));
+            .envs(cargo::building_in(target));
         command
     }
 
@@ -206,7 +211,7 @@ impl Bench {
 
     /// The crate's documentation as JSON, which stable Rust writes only with `RUSTC_BOOTSTRAP`.
     pub fn documentation(&self, package: &Package, crate_name: &str) -> Result<Value, String> {
-        let built = Self::output(&mut self.cargo(&["build"], "target"))?;
+        let built = Self::output(&mut self.cargo(&["build"], &self.target()))?;
         if !built.status.success() {
             let errors = String::from_utf8_lossy(&built.stderr);
             let first = errors.find("error").unwrap_or(0);
@@ -227,7 +232,10 @@ impl Bench {
             "--output-format=json",
             "--cap-lints=allow",
         ];
-        let output = Self::output(self.cargo(&arguments, "docs").env("RUSTC_BOOTSTRAP", "1"))?;
+        let output = Self::output(
+            self.cargo(&arguments, &self.folder.join("docs"))
+                .env("RUSTC_BOOTSTRAP", "1"),
+        )?;
         let text = std::fs::read(self.folder.join(format!("docs/doc/{crate_name}.json")))
             .ok()
             .filter(|_| output.status.success());
@@ -244,7 +252,7 @@ impl Bench {
         self.write_programs(programs)
             .map_err(|error| format!("cannot write the candidates: {error}"))?;
         let arguments = ["build", "--keep-going", "--message-format=json"];
-        let output = Self::output(&mut self.cargo(&arguments, "target"))?;
+        let output = Self::output(&mut self.cargo(&arguments, &self.target()))?;
         let messages =
             Vec::from_iter(Message::parse_stream(&output.stdout[..]).map_while(Result::ok));
         let outcome = |(name, _): &(String, String)| {
