@@ -27,7 +27,33 @@ pub use mt_core::compare::{
     Approx, Tolerance, Verdict, close, disjoint, overlap, prefix, rel, same_elements,
     same_partition, subsequence, subset, superset, ulps,
 };
-pub use mt_core::derives::{Approx, Generate};
+/// Compares a struct or an enum field by field, within a tolerance where a field's type has one.
+///
+/// ```
+/// #[derive(Debug, metamorphic::Approx)]
+/// struct Point(f64, f64);
+///
+/// assert!(metamorphic::close(Point(0.0, 1.0), Point(0.01, 1.0), 0.1).holds());
+/// ```
+pub use mt_core::derives::Approx;
+/// Generates values of a struct or an enum, with the edge values of its fields' types.
+///
+/// It takes `#[mt(strategy = …)]` on a field, `#[mt(skip)]` on a variant, and `#[mt(filter = …)]`
+/// on a field or the type. Recursion is bounded by a budget of size.
+///
+/// ```
+/// #[derive(Clone, Debug, metamorphic::Generate)]
+/// #[mt(filter = |span| span.start <= span.end)]
+/// struct Span {
+///     #[mt(strategy = 0..100)]
+///     start: u32,
+///     end: u32,
+/// }
+///
+/// let relations = metamorphic::suite! { for span: Span { span.end >= span.start } };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
+pub use mt_core::derives::Generate;
 pub use mt_core::engine::{Relation, Runner, relations};
 pub use mt_core::generate::{Generate, behave_alike, draw};
 pub use mt_core::model::Outcome;

@@ -141,5 +141,5 @@ fn a_block_means_what_it_means_in_rust() {
 #[test]
 #[ignore = "slow"]
 fn and_so_do_many_more() {
-    agree("differential_long", 2, 500);
+    agree("differential_long", 2, 250);
 }

@@ -84,10 +84,11 @@ impl Project {
     }
 }
 
-/// The same in every project, so that they can share builds.
+/// The same in every project, and with the features of `tests/release-0.1`, so that they can share
+/// builds.
 pub fn by_path() -> String {
     format!(
-        "metamorphic-testing = {{ path = {ROOT:?} }}\nserde = {{ version = \"1\", features = [\"derive\"] }}"
+        "metamorphic-testing = {{ path = {ROOT:?} }}\nproptest-derive = \"0.9\"\nserde = {{ version = \"1\", features = [\"derive\"] }}"
     )
 }
 
