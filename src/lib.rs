@@ -61,7 +61,14 @@ pub use mt_core::model::Outcome;
 #[doc(hidden)]
 pub use mt_core::support as __support;
 pub use mt_core::{assume, metamorphic, pack, states, suite};
-pub use mt_std_relations::*;
+// By name: behind a glob, the compiler would not say which feature a missing module needs.
+#[cfg(feature = "models")]
+pub use mt_std_relations::{
+    answers, audio, calls, extraction, fixtures, image, learning, retrieval, text,
+};
+pub use mt_std_relations::{
+    general, graph, numeric, packs, search, sequence, set, stateful, traces,
+};
 pub use proptest;
 
 // The first definition of a link counts, so these replace the page's own.

@@ -4,35 +4,55 @@
 
 // Functions here are generic or `#[inline]`, so that a user's build compiles only those it calls.
 
+#[cfg(feature = "models")]
 pub mod answers;
+#[cfg(feature = "models")]
 pub mod audio;
+#[cfg(feature = "models")]
 pub mod calls;
+#[cfg(feature = "models")]
 pub mod extraction;
+#[cfg(feature = "models")]
 pub mod fixtures;
 pub mod general;
 pub mod graph;
+#[cfg(feature = "models")]
 pub mod image;
+#[cfg(feature = "models")]
 pub mod learning;
+#[cfg(feature = "models")]
 mod noise;
 pub mod numeric;
+#[cfg(feature = "models")]
 pub mod retrieval;
 pub mod search;
 pub mod sequence;
 pub mod set;
 pub mod stateful;
+#[cfg(feature = "models")]
 pub mod text;
 pub mod traces;
 
 /// Ready-made sets of relations, applied with `use packs::domain::name(function);`.
 pub mod packs {
     macro_rules! domains {
-        ($($domain:ident)*) => {$(
+        ($($(#[$gate:meta])? $domain:ident)*) => {$(
             #[doc = concat!("Packs for the [`", stringify!($domain), "`](crate::", stringify!($domain), ") domain.")]
+            $(#[$gate])?
             pub mod $domain {
                 pub use crate::$domain::packs::*;
             }
         )*};
     }
 
-    domains!(audio extraction general graph image learning numeric retrieval search sequence set stateful text traces);
+    // Each has a gate of its own, so that the compiler can name the feature to whoever lacks it.
+    domains! {
+        general graph numeric search sequence set stateful traces
+        #[cfg(feature = "models")] audio
+        #[cfg(feature = "models")] extraction
+        #[cfg(feature = "models")] image
+        #[cfg(feature = "models")] learning
+        #[cfg(feature = "models")] retrieval
+        #[cfg(feature = "models")] text
+    }
 }

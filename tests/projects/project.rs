@@ -88,7 +88,7 @@ impl Project {
 /// builds.
 pub fn by_path() -> String {
     format!(
-        "metamorphic-testing = {{ path = {ROOT:?} }}\nproptest-derive = \"0.9\"\nserde = {{ version = \"1\", features = [\"derive\"] }}"
+        "metamorphic-testing = {{ path = {ROOT:?}, features = [\"models\"] }}\nproptest-derive = \"0.9\"\nserde = {{ version = \"1\", features = [\"derive\"] }}"
     )
 }
 

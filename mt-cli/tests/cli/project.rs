@@ -37,7 +37,7 @@ impl Project {
         );
         // With the features of `tests/release-0.1`, so that the library is built once for both.
         let dependencies = format!(
-            "metamorphic-testing = {{ path = {:?} }}\nproptest-derive = \"0.9\"\nserde = {{ version = \"1\", features = [\"derive\"] }}",
+            "metamorphic-testing = {{ path = {:?}, features = [\"models\"] }}\nproptest-derive = \"0.9\"\nserde = {{ version = \"1\", features = [\"derive\"] }}",
             Path::new(ROOT).canonicalize().unwrap()
         );
         let manifest = format!(
