@@ -17,6 +17,7 @@ macro_rules! proofs {
 }
 
 mod audio;
+mod audit;
 mod catalogue;
 mod extraction;
 mod general;

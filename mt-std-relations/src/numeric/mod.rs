@@ -1,14 +1,13 @@
 //! Numbers and matrices as inputs, and transformations of them.
 
+mod inputs;
 mod matrix;
 pub(crate) mod packs;
 
-use std::any::Any;
-
 use mt_core::case::discard;
-use mt_core::generate::{Gen, default_for, draw, from_fn, into_gen, vec};
-use proptest::collection::SizeRange;
+use mt_core::generate::draw;
 
+pub use inputs::{eighths, moderate, operands, samples};
 pub use matrix::{Matrix, matrices, permute_columns, permute_rows, transpose};
 
 /// A result that can be read as an `f64`. `None` reads as infinity, as for an unreachable node.
@@ -139,75 +138,4 @@ pub fn scale<N: Numeric<Scalar: Number>>(numbers: N, factor: N::Scalar) -> N {
 /// ```
 pub fn perturb<N: Numeric<Scalar: Number>>(numbers: N) -> N {
     numbers.each(&|number| number.stepped(draw(-4..=4i8)).unwrap_or(number))
-}
-
-/// Multiples of 1/8 up to `limit` in size. Their sums and small products are exact, so a law
-/// of arithmetic that fails on them does not fail through rounding.
-///
-/// ```
-/// # use metamorphic::numeric::*;
-/// let relations = metamorphic::suite! {
-///     for a in eighths(100), b in eighths(100) {
-///         a + b - b == a;
-///     }
-/// };
-/// assert!(relations[0].runner().seed(1).run().passed());
-/// ```
-#[inline]
-pub fn eighths(limit: u32) -> Gen<f64> {
-    let limit = 8 * i64::from(limit);
-    from_fn(move || draw(-limit..=limit) as f64 / 8.0)
-}
-
-/// Lists of [`eighths`] up to 100 in size.
-///
-/// ```
-/// # use metamorphic::numeric::*;
-/// let relations = metamorphic::suite! {
-///     for xs in samples(1..9) {
-///         xs[0].abs() <= 100.0;
-///     }
-/// };
-/// assert!(relations[0].runner().seed(1).run().passed());
-/// ```
-pub fn samples(len: impl Into<SizeRange>) -> Gen<Vec<f64>> {
-    vec(eighths(100), len)
-}
-
-/// The generator among `doubles` and `singles` that makes `T`, or else the default one.
-fn floats_or_default<T: 'static>(doubles: Gen<f64>, singles: Gen<f32>) -> Gen<T> {
-    let own = [&doubles as &dyn Any, &singles]
-        .into_iter()
-        .find_map(|generator| generator.downcast_ref::<Gen<T>>().cloned());
-    own.unwrap_or_else(default_for)
-}
-
-/// In a pack, operands for a law of arithmetic: [`eighths`] for floats, else the default.
-///
-/// ```
-/// # use metamorphic::numeric::*;
-/// let relations = metamorphic::suite! {
-///     for a in operands::<f64>(), b in operands::<f64>() {
-///         a + b - b == a;
-///     }
-/// };
-/// assert!(relations[0].runner().seed(1).run().passed());
-/// ```
-pub fn operands<T: 'static>() -> Gen<T> {
-    floats_or_default(eighths(32), from_fn(|| draw(eighths(32)) as f32))
-}
-
-/// In a pack, arguments that are not extreme: floats up to 100 in size, else the default.
-///
-/// ```
-/// # use metamorphic::numeric::*;
-/// let relations = metamorphic::suite! {
-///     for x in moderate::<f64>() {
-///         x.abs() <= 100.0;
-///     }
-/// };
-/// assert!(relations[0].runner().seed(1).run().passed());
-/// ```
-pub fn moderate<T: 'static>() -> Gen<T> {
-    floats_or_default(into_gen(-100.0..=100.0f64), into_gen(-100.0..=100.0f32))
 }

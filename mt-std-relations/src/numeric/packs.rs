@@ -1,8 +1,9 @@
 //! Packs for numeric functions. Float inputs stay moderate, so that rounding raises no alarm.
 
-use mt_core::compare::rel;
+use mt_core::compare::{Tolerance, rel};
 use mt_core::generate::vec;
 
+use super::inputs::{invertible, off_the_grid, positive};
 use super::{
     Matrix, Number, Real, eighths, matrices, moderate, negate, operands, permute_rows, perturb,
     samples, scale, shift, transpose,
@@ -27,6 +28,18 @@ fn greatest(numbers: &[f64]) -> f64 {
 #[inline]
 fn delay(signal: Vec<f64>, steps: usize) -> Vec<f64> {
     concatenate(vec![0.0; steps], signal)
+}
+
+/// How far rounding, here and in the function, may move an argument that goes from `near` to `far`.
+#[inline]
+fn slack(near: f64, far: f64) -> f64 {
+    64.0 * f64::EPSILON * (near.abs() + far.abs())
+}
+
+/// The number that is nearest to `value` in the range that `bounds` span.
+#[inline]
+fn nearest(value: f64, bounds: [f64; 3]) -> f64 {
+    value.max(least(&bounds)).min(greatest(&bounds))
 }
 
 fn lower<T: PartialOrd>(a: T, b: T) -> T {
@@ -72,8 +85,8 @@ mt_core::pack! {
 
     /// For the operation of a group, its inverse and its neutral element.
     pub inverse<T: PartialEq>(op: fn(T, T) -> T, invert: fn(T) -> T, neutral: T) {
-        for a: T in operands(), b: T in operands() {
-            /// Applies if every generated value has an inverse.
+        for a: T in invertible(), b: T in invertible() {
+            /// Applies if every generated value has an inverse. A float is never zero here.
             #[mt(allow(constant_output, wide_tolerance))]
             cancels: op(a, invert(a)) ~= neutral;
             /// Applies in every group, commutative or not.
@@ -99,17 +112,21 @@ mt_core::pack! {
 
     /// For a function that repeats.
     pub periodic(f: fn(f64) -> f64, period: f64) {
-        for x: f64 in eighths(100), turns: i32 in -20..=20 {
-            /// Applies on both sides of zero, for a function with no pole at a multiple of 1/8.
-            repeats: f(x + f64::from(turns) * period) == f(x) within 1e-9;
+        for x: f64 in off_the_grid(), turns: i32 in -20..=20 {
+            /// Applies on both sides of zero, with jumps and poles too: the argument may be off by its rounding.
+            repeats: {
+                let far = x + f64::from(turns) * period;
+                let repeated = f(far);
+                repeated == nearest(repeated, [f(x), f(x - slack(x, far)), f(x + slack(x, far))]) within 1e-9
+            }
         }
     }
 
     /// For a function that never falls as its argument rises.
     pub monotonic<T: Number, R: PartialOrd>(f: fn(T) -> R) {
         for a: T in moderate(), b: T in moderate() {
-            /// Applies on the whole range of the generator.
-            keeps_order: f(lower(a, b)) <= f(a);
+            /// Applies on the whole range of the generator, up to rounding.
+            keeps_order: f(lower(a, b)) <= f(a) within Tolerance::default();
             /// Applies if the function is monotonic to the last bit. Skip it where rounding may wobble.
             keeps_order_of_neighbours: f(lower(a, perturb(a))) <= f(a);
         }
@@ -129,7 +146,7 @@ mt_core::pack! {
     pub homogeneous(f: fn(Vec<f64>) -> f64, degree: i32) {
         for x: Vec<f64> in samples(1..16), power: i32 in -8..=8 {
             /// Applies if the function has no built-in unit or threshold.
-            scales: f(scale(x, 2f64.powi(power))) ~= f(x) * 2f64.powi(power * degree);
+            scales: f(scale(x, 2f64.powi(power))) ~= f(x) * 2f64.powi(power * degree) where x.iter().any(|&part| part != 0.0);
         }
     }
 
@@ -160,33 +177,37 @@ mt_core::pack! {
         }
     }
 
-    /// For a mean, a median, a midrange or another measure of location.
+    /// For a mean, a median, a midrange or another measure of location. Only `shifts` mixes signs, on which a harmonic mean has no meaning.
     pub mean_like<R: Real>(centre: fn(Vec<f64>) -> R) {
-        for x: Vec<f64> in samples(1..32), k: f64 in eighths(100) {
+        for x: Vec<f64> in vec(positive(100), 1..32), k: f64 in positive(100) {
             /// Applies if the data have no weights by position.
             ignores_order: centre(shuffle(x)).real() == centre(x).real() within 1e-9;
-            /// Applies to arithmetic measures. Skip it for a geometric or harmonic mean.
-            shifts: centre(shift(x, k)).real() == centre(x).real() + k within 1e-9;
-            /// Applies to every measure of location, for a factor that is not negative.
+            /// Applies to every measure of location.
             scales: centre(scale(x, k.abs())).real() == centre(x).real() * k.abs() within 1e-7;
-            /// Applies to a central measure. Skip it for a quantile or a lower median.
+            /// Applies to a central measure that takes negative data. Skip it for a quantile, a lower median, and a geometric or quadratic mean.
             mirrors: centre(negate(x)).real() == -centre(x).real() within 1e-9;
             /// Applies to every measure of location.
             stays_in_range: (least(x) - 1e-9..=greatest(x) + 1e-9).contains(&centre(x).real());
         }
+        for x: Vec<f64> in samples(1..32), k: f64 in eighths(100) {
+            /// Applies to arithmetic measures. Skip it for a geometric, harmonic or quadratic mean.
+            shifts: centre(shift(x, k)).real() == centre(x).real() + k within 1e-9;
+        }
     }
 
-    /// For a measure of spread: of degree 1 for a deviation or a range, 2 for a variance.
+    /// For a measure of spread: of degree 1 for a deviation or a range, 2 for a variance, 0 for one that is relative to the mean.
     pub spread_like<R: Real>(spread: fn(Vec<f64>) -> R, degree: i32) {
-        for x: Vec<f64> in vec(eighths(8), 2..32), k: f64 in eighths(8) {
+        for x: Vec<f64> in vec(positive(16), 2..32), k: f64 in positive(8) {
             /// Applies to every measure of spread.
             ignores_order: spread(shuffle(x)).real() == spread(x).real() within 1e-6;
+            /// Applies to every measure of spread. The factor is positive, as quantiles by rank are not symmetric.
+            scales: spread(scale(x, k.abs())).real() == spread(x).real() * k.abs().powi(degree) within 1e-6;
+        }
+        for x: Vec<f64> in vec(eighths(8), 2..32), k: f64 in eighths(8) {
             /// Applies to a measure that is not relative to the mean.
             ignores_a_shift: spread(shift(x, k)).real() == spread(x).real() within 1e-6;
-            /// Applies to a formula that is meant to be safe from cancellation.
+            /// Applies to such a measure, if its formula is meant to be safe from cancellation.
             ignores_a_far_shift: spread(shift(x, 1e8)).real() == spread(x).real() within 1e-4;
-            /// Applies to every measure of spread, for negative factors too.
-            scales: spread(scale(x, k)).real() == spread(x).real() * k.abs().powi(degree) within 1e-6;
         }
     }
 

@@ -1,6 +1,8 @@
 //! Packs for functions on lists.
 
-use mt_core::compare::{same_elements, subsequence, subset};
+use std::fmt::Debug;
+
+use mt_core::compare::{Verdict, same_elements, subsequence, subset};
 use mt_core::generate::vec;
 
 use super::{chunk, concatenate, reverse, shuffle};
@@ -15,22 +17,52 @@ fn one_by_one<T>(items: Vec<T>) -> Vec<Vec<T>> {
     items.into_iter().map(whole).collect()
 }
 
+/// Like `subsequence`, where elements that tie stand in for each other. The sort's key is not
+/// known, but two elements tie if their order after sorting depends on their order before.
+fn subsequence_but_for_ties<T: Clone + Debug + PartialEq>(
+    part: Vec<T>,
+    whole: Vec<T>,
+    sort: impl Fn(Vec<T>) -> Vec<T>,
+) -> Verdict {
+    let exactly = subsequence(part.clone(), whole.clone());
+    let pair = |a: &T, b: &T| sort(vec![a.clone(), b.clone()]);
+    let mut rest = whole.iter();
+    let has_place = |a: &T| rest.any(|b| a == b || pair(a, b) != pair(b, a));
+    if exactly.holds() || part.iter().all(has_place) {
+        Verdict::held()
+    } else {
+        exactly
+    }
+}
+
+fn same_but_for_ties<T: Clone + Debug + PartialEq>(
+    first: Vec<T>,
+    second: Vec<T>,
+    sort: impl Fn(Vec<T>) -> Vec<T>,
+) -> Verdict {
+    let lengths = (first.len(), second.len());
+    Verdict::check(lengths.0 == lengths.1, || {
+        format!("the lengths differ: {} and {}", lengths.0, lengths.1)
+    })
+    .and(subsequence_but_for_ties(first, second, sort))
+}
+
 mt_core::pack! {
     /// For a sort in ascending order.
     pub sorting<T: Ord>(sort: fn(Vec<T>) -> Vec<T>) {
         for x: Vec<T>, y: Vec<T>, item: T {
-            /// Applies where equal elements cannot be told apart.
+            /// Applies where elements that tie cannot be told apart. Skip it for a sort by a key.
             ignores_order: sort(shuffle(x)) == sort(x);
-            /// Applies to every stable sort, and to others where equal elements are identical.
+            /// Applies to every stable sort, and to others where elements that tie cannot be told apart.
             idempotent: sort(sort(x)) == sort(x);
             /// Applies to every sort: nothing is lost or added.
             keeps_elements: same_elements(sort(x), x);
             /// Applies to a sort by the type's own order. Skip it for any other order.
             ascends: sort(x).is_sorted();
-            /// Applies to every sort: a new element does not reorder the others.
-            insertion_keeps_order: subsequence(sort(x), sort(insert(x, item)));
-            /// Applies to every sort: a run that is sorted already makes no difference.
-            ignores_sorted_runs: sort(concatenate(sort(x), sort(y))) == sort(concatenate(x, y));
+            /// Applies to every sort: a new element does not reorder the others, but for ties.
+            insertion_keeps_order: subsequence_but_for_ties(sort(x), sort(insert(x, item)), |pair| sort(pair));
+            /// Applies to every sort: a run that is sorted already makes no difference, but for ties.
+            ignores_sorted_runs: same_but_for_ties(sort(concatenate(sort(x), sort(y))), sort(concatenate(x, y)), |pair| sort(pair));
         }
     }
 
@@ -38,13 +70,13 @@ mt_core::pack! {
     pub dedup<T: PartialEq>(dedup: fn(Vec<T>) -> Vec<T>) {
         for x: Vec<T> {
             /// Applies if one pass removes all that the function is meant to.
-            idempotent: dedup(dedup(x)) == dedup(x);
-            /// Applies to every dedup: one copy of each element stays.
+            idempotent: same_elements(dedup(dedup(x)), dedup(x));
+            /// Applies if only equal elements count as repeats. Skip it for a dedup by a key.
             loses_nothing: subset(x, dedup(x));
             /// Applies if the order is kept. Skip it for a dedup that sorts or hashes.
             keeps_order: subsequence(dedup(x), x);
-            /// Applies to every dedup: an adjacent repeat leaves no trace.
-            ignores_a_repeat: dedup(duplicate(x)) == dedup(x);
+            /// Applies to every dedup: an adjacent repeat adds nothing.
+            ignores_a_repeat: dedup(duplicate(x)).len() == dedup(x).len();
         }
     }
 
@@ -52,11 +84,11 @@ mt_core::pack! {
     pub filter<T: PartialEq>(filter: fn(Vec<T>) -> Vec<T>) {
         for x: Vec<T>, y: Vec<T> {
             /// Applies if the test depends on the element alone.
-            idempotent: filter(filter(x)) == filter(x);
-            /// Applies to every filter: it keeps the order and adds nothing.
+            idempotent: same_elements(filter(filter(x)), filter(x));
+            /// Applies if the order is kept. Skip it for a filter that swaps or hashes.
             only_removes: subsequence(filter(x), x);
             /// Applies if the test depends on the element alone.
-            splits: filter(concatenate(x, y)) == concatenate(filter(x), filter(y));
+            splits: same_elements(filter(concatenate(x, y)), concatenate(filter(x), filter(y)));
         }
     }
 

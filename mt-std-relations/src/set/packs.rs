@@ -60,7 +60,7 @@ mt_core::pack! {
             commutative: same_elements(intersection(a, b), intersection(b, a));
             /// Applies to every intersection.
             idempotent: same_elements(intersection(a, a), a);
-            /// Applies to every intersection.
+            /// Applies where the elements are kept as they are. Skip it for a set that cuts them, as a set of ranges does.
             within_both: subset(intersection(a, b), a).and(subset(intersection(a, b), b));
         }
     }
@@ -70,7 +70,7 @@ mt_core::pack! {
         for pool: Vec<T> in pools(), a: S in overlapping(pool), b: S in overlapping(pool), c: S in overlapping(pool) {
             /// Applies to every difference.
             removes_the_second: disjoint(difference(a, b), b);
-            /// Applies to every difference: nothing else goes.
+            /// Applies where the elements are kept as they are: nothing else goes. Skip it for a set of ranges.
             keeps_the_rest: subset(a, joined(difference(a, b), b));
             /// Applies to every difference.
             ignores_order_of_removals: same_elements(difference(difference(a, b), c), difference(difference(a, c), b));
@@ -96,7 +96,7 @@ mt_core::pack! {
             de_morgan_of_intersection: same_elements(difference(a, intersection(b, c)), union(difference(a, b), difference(a, c)));
             /// Applies to every algebra of sets.
             distributive: same_elements(intersection(a, union(b, c)), union(intersection(a, b), intersection(a, c)));
-            /// Applies to every algebra of sets: a set is what it shares and what it does not.
+            /// Applies where the elements are kept as they are: a set is what it shares and what it does not. Skip it for a set of ranges.
             splits: same_elements(joined(intersection(a, b), difference(a, b)), a);
         }
     }
@@ -130,7 +130,7 @@ mt_core::pack! {
             last_write_wins: get(build(concatenate(insert(entries, (key, old)), vec![(key, new)])), key) == Some(new);
             /// Applies to a map that evicts nothing.
             ignores_other_keys: get(build(concatenate(vec![(key, old)], vec![(other, new)])), key) == Some(old) where other != key;
-            /// Applies to every map, while no key repeats.
+            /// Applies to a map that evicts nothing. No key repeats here.
             ignores_insertion_order: {
                 let all = distinct_keys(insert(entries, (key, old)));
                 get(build(shuffle(all)), key) == get(build(all), key)
