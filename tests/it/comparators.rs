@@ -1,7 +1,8 @@
+use std::cell::Cell;
 use std::collections::{BTreeMap, HashSet};
 
 use metamorphic::prelude::*;
-use metamorphic::{Tolerance, close, suite};
+use metamorphic::{Approx, Tolerance, close, suite};
 
 use crate::subjects::{assert_says, run};
 
@@ -140,4 +141,98 @@ fn within_loosens_every_operator_and_no_more() {
         run(suite! { at(1.0) == 1.0 within -1.0 }),
         &["a tolerance must be zero or more"],
     );
+}
+
+#[test]
+fn a_tolerance_reaches_integers_only_if_there_are_no_floats() {
+    #[derive(Approx)]
+    struct Pixel(u8, [u8; 2]);
+    #[derive(Approx)]
+    struct Hit<T> {
+        id: u32,
+        pixel: Pixel,
+        score: Option<T>,
+    }
+    #[derive(Approx)]
+    enum Tree {
+        Node(u8, Vec<Tree>),
+        Leaf(Box<(u8, f32)>),
+    }
+    let hit = |id, red, score: Option<f64>| Hit {
+        id,
+        pixel: Pixel(red, [0; 2]),
+        score,
+    };
+    assert!(close(hit(1, 0, Some(0.0)), hit(1, 0, Some(1.0)), 1.5).holds());
+    explains(
+        close(hit(1, 0, None), hit(2, 0, None), 1.5),
+        "at .id: 1 and 2 differ; beside floats, integers are compared exactly",
+    );
+    assert!(!close(hit(1, 0, None), hit(1, 1, None), 1.5).holds());
+    assert!(!close((vec![1], 0.0), (vec![2], 0.0), ulps(4)).holds());
+
+    let whole = |id| Hit {
+        id,
+        pixel: Pixel(0, [id as u8; 2]),
+        score: Some(id),
+    };
+    assert!(close((whole(1), "a"), (whole(2), "a"), 1.5).holds());
+
+    let tree = |id, weight| Tree::Node(id, vec![Tree::Leaf(Box::new((0, weight)))]);
+    assert!(close(tree(1, 0.0), tree(1, 1.0), 1.5).holds());
+    assert!(!close(tree(1, 0.0), tree(2, 0.0), 1.5).holds());
+}
+
+thread_local!(static COMPARISONS: Cell<usize> = const { Cell::new(0) });
+
+/// Equal whatever the case of its name, which its `Debug` shows.
+#[derive(Debug)]
+struct Tagged {
+    name: &'static str,
+    tags: HashSet<(usize, &'static str)>,
+}
+
+impl PartialEq for Tagged {
+    fn eq(&self, other: &Self) -> bool {
+        COMPARISONS.set(COMPARISONS.get() + 1);
+        self.name.eq_ignore_ascii_case(other.name) && self.tags == other.tags
+    }
+}
+
+fn tags(id: usize) -> HashSet<(usize, &'static str)> {
+    HashSet::from([(id, "}"), (id, "\", {"), (id + 1, "it's"), (0, "(\\")])
+}
+
+fn tagged(name: &'static str, ids: impl Iterator<Item = usize>) -> Vec<Tagged> {
+    ids.map(|id| Tagged {
+        name,
+        tags: tags(id),
+    })
+    .collect()
+}
+
+#[test]
+fn structs_with_hash_sets_are_matched_in_few_comparisons() {
+    const N: usize = 1_000;
+    let [up, down] = [|| tagged("a", 0..N), || tagged("a", (0..N).rev())];
+    assert!(same_elements(up(), down()).holds());
+    assert!(subset(up(), down()).holds());
+    assert!(overlap(up(), down(), 1.0).holds());
+    assert!(!same_elements(up(), tagged("b", 0..N)).holds());
+    assert!(COMPARISONS.get() < 20 * N, "{}", COMPARISONS.get());
+}
+
+#[test]
+fn equality_decides_where_long_lists_print_differently() {
+    let named = |name| tagged(name, 0..400);
+    assert!(same_elements(named("a"), named("A")).holds());
+    assert!(!disjoint(named("a"), named("A")).holds());
+
+    let sets =
+        |ids: std::ops::Range<usize>, zero: f64| Vec::from_iter(ids.map(|id| (tags(id), zero)));
+    assert!(same_elements(sets(0..400, 0.0), sets(0..400, -0.0)).holds());
+    assert!(disjoint(sets(0..400, 0.0), sets(400..800, 0.0)).holds());
+    assert!(!disjoint(sets(0..400, 0.0), sets(399..800, -0.0)).holds());
+    assert!(overlap(sets(0..600, 0.0), sets(200..800, 0.0), 0.5).holds());
+    assert!(!overlap(sets(0..600, 0.0), sets(201..800, 0.0), 0.5).holds());
 }

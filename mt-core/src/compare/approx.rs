@@ -6,12 +6,16 @@ use std::hash::{BuildHasher, Hash};
 use std::time::Duration;
 
 use super::Verdict;
+use super::floats::IsNew;
 use super::tolerance::{Gap, Tolerance};
 
 /// A value that `~=` and `within` can compare.
 ///
 /// NaN is close to nothing, an infinity only to itself, and the two zeros are equal. To
 /// have it for a type of your own, derive it, or compare a tuple of the fields.
+///
+/// In a tuple or a derived type, a tolerance reaches integers only if the type has no floats. A
+/// `Duration`, and a type whose `Approx` is written by hand, count as floats.
 ///
 /// ```
 /// use metamorphic::{Approx, Tolerance, Verdict, close};
@@ -33,6 +37,12 @@ use super::tolerance::{Gap, Tolerance};
 pub trait Approx<Rhs: ?Sized = Self> {
     /// Compares `self` with `other`.
     fn approx(&self, other: &Rhs, tolerance: &Tolerance) -> Verdict;
+
+    /// Whether the type holds a float, or something else that a tolerance is meant for.
+    #[doc(hidden)]
+    fn has_floats(_: IsNew<'_>) -> bool {
+        true
+    }
 }
 
 /// `left == right within tolerance`, as a function.
@@ -74,6 +84,10 @@ floats!(f32, (1e-5, 1e-6); f64, (1e-9, 1e-12););
 macro_rules! integers {
     ($($int:ty)*) => {$(
         impl Approx for $int {
+            fn has_floats(_: IsNew<'_>) -> bool {
+                false
+            }
+
             fn approx(&self, other: &Self, tolerance: &Tolerance) -> Verdict {
                 let steps = self.abs_diff(*other) as u128;
                 let magnitude = (*self as f64).abs().max((*other as f64).abs());
@@ -109,6 +123,10 @@ fn exactly(equal: bool, left: &dyn Debug, right: &dyn Debug) -> Verdict {
 macro_rules! exact {
     ($([$($generics:tt)*] $exact:ty),*) => {$(
         impl<$($generics)*> Approx for $exact {
+            fn has_floats(_: IsNew<'_>) -> bool {
+                false
+            }
+
             fn approx(&self, other: &Self, _: &Tolerance) -> Verdict {
                 exactly(self == other, &self, &other)
             }
@@ -122,6 +140,10 @@ exact!([T: Ord + Debug] BTreeSet<T>, [T: Hash + Eq + Debug, S: BuildHasher] Hash
 macro_rules! pointers {
     ($($pointer:ty),*) => {$(
         impl<T: Approx + ?Sized> Approx for $pointer {
+            fn has_floats(is_new: IsNew<'_>) -> bool {
+                T::has_floats(is_new)
+            }
+
             fn approx(&self, other: &Self, tolerance: &Tolerance) -> Verdict {
                 T::approx(self, other, tolerance)
             }
@@ -132,6 +154,10 @@ macro_rules! pointers {
 pointers!(&T, &mut T, Box<T>, std::rc::Rc<T>, std::sync::Arc<T>);
 
 impl<T: Approx + ToOwned + ?Sized> Approx for std::borrow::Cow<'_, T> {
+    fn has_floats(is_new: IsNew<'_>) -> bool {
+        T::has_floats(is_new)
+    }
+
     fn approx(&self, other: &Self, tolerance: &Tolerance) -> Verdict {
         T::approx(self, other, tolerance)
     }
@@ -140,6 +166,10 @@ impl<T: Approx + ToOwned + ?Sized> Approx for std::borrow::Cow<'_, T> {
 macro_rules! sequences {
     ($([$($generics:tt)*] $left:ty, $right:ty;)*) => {$(
         impl<T: Approx, $($generics)*> Approx<$right> for $left {
+            fn has_floats(is_new: IsNew<'_>) -> bool {
+                T::has_floats(is_new)
+            }
+
             fn approx(&self, other: &$right, tolerance: &Tolerance) -> Verdict {
                 if self.len() != other.len() {
                     return Verdict::violated(format!("the lengths differ: {} and {}", self.len(), other.len()));
@@ -167,6 +197,10 @@ sequences! {
 macro_rules! maps {
     ($([$($generics:tt)*] $map:ty;)*) => {$(
         impl<V: Approx, $($generics)*> Approx for $map {
+            fn has_floats(is_new: IsNew<'_>) -> bool {
+                V::has_floats(is_new)
+            }
+
             fn approx(&self, other: &Self, tolerance: &Tolerance) -> Verdict {
                 if let Some(key) = other.keys().find(|key| !self.contains_key(key)) {
                     return Verdict::violated(format!("only the right side has the key {key:?}"));
@@ -183,6 +217,10 @@ macro_rules! maps {
 maps!([K: Ord + Debug] BTreeMap<K, V>; [K: Hash + Eq + Debug, S: BuildHasher] HashMap<K, V, S>;);
 
 impl<T: Approx> Approx for Option<T> {
+    fn has_floats(is_new: IsNew<'_>) -> bool {
+        T::has_floats(is_new)
+    }
+
     fn approx(&self, other: &Self, tolerance: &Tolerance) -> Verdict {
         match (self, other) {
             (Some(a), Some(b)) => a.approx(b, tolerance),
@@ -193,6 +231,10 @@ impl<T: Approx> Approx for Option<T> {
 }
 
 impl<T: Approx, E: PartialEq + Debug> Approx for Result<T, E> {
+    fn has_floats(is_new: IsNew<'_>) -> bool {
+        T::has_floats(is_new)
+    }
+
     fn approx(&self, other: &Self, tolerance: &Tolerance) -> Verdict {
         match (self, other) {
             (Ok(a), Ok(b)) => a.approx(b, tolerance),
@@ -206,10 +248,15 @@ macro_rules! tuples {
     ([$($done:tt)*]) => {};
     ([$($part:ident $index:tt)*] $next:ident $next_index:tt $($rest:tt)*) => {
         impl<$($part: Approx,)* $next: Approx> Approx for ($($part,)* $next,) {
+            fn has_floats(is_new: IsNew<'_>) -> bool {
+                $($part::has_floats(is_new) ||)* $next::has_floats(is_new)
+            }
+
             fn approx(&self, other: &Self, tolerance: &Tolerance) -> Verdict {
+                let of = |part| tolerance.for_part(Self::has_floats, part);
                 Verdict::held()
-                    $(.and(self.$index.approx(&other.$index, tolerance).at(|| format!(".{}", $index))))*
-                    .and(self.$next_index.approx(&other.$next_index, tolerance).at(|| format!(".{}", $next_index)))
+                    $(.and(self.$index.approx(&other.$index, &of($part::has_floats)).at(|| format!(".{}", $index))))*
+                    .and(self.$next_index.approx(&other.$next_index, &of($next::has_floats)).at(|| format!(".{}", $next_index)))
             }
         }
         tuples!([$($part $index)* $next $next_index] $($rest)*);

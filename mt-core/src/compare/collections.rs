@@ -1,4 +1,7 @@
-//! Comparators for collections. They need only `PartialEq` of the elements.
+//! Comparators for collections. They need only `PartialEq` and `Debug` of the elements.
+//!
+//! Finding an element takes constant time. So does proving one absent, for the standard types;
+//! for any other, only `==` with every element can.
 
 use std::any::type_name;
 use std::fmt::Debug;
@@ -241,6 +244,9 @@ where
         ));
     }
     let (first, second) = both("overlap", first, second);
+    if have_the_same_members(&first, &second) {
+        return Verdict::held();
+    }
     let first = distinct(first);
     let second = distinct(second);
     let mut haystack = Haystack::new(&second, first.len(), |b| b);
@@ -248,19 +254,26 @@ where
     let (common, only_first): (Vec<_>, Vec<_>) = first.into_iter().partition(is_shared);
     let all = only_first.len() + second.len();
     Verdict::check(all == 0 || common.len() as f64 / all as f64 >= min, || {
-        let only_second = Vec::from_iter(
-            second
-                .iter()
-                .filter(|b| !common.iter().any(|a| a.alike(b)))
-                .take(1_000),
-        );
+        let untaken = (0..second.len()).filter(|&position| !haystack.is_taken(position));
+        let only_second = Vec::from_iter(untaken.map(|position| &second[position]));
         format!(
             "{} of {all} elements are in both, less than {min}; only in the first: {}; only in the second: {}",
             common.len(),
             listed(&only_first, false),
-            listed(&only_second, only_second.len() == 1_000)
+            listed(&only_second, false)
         )
     })
+}
+
+/// Unlike counting the distinct elements, this proves at most one of them absent.
+fn have_the_same_members<A: Alike<B, M>, B: Debug, M>(first: &[A], second: &[B]) -> bool {
+    let mut in_second = Haystack::new(second, first.len(), |b| b);
+    let is_in_second = |a: &A| in_second.find(a, false, &|position| a.alike(&second[position]));
+    first.iter().all(is_in_second) && {
+        let mut in_first = Haystack::new(first, second.len(), |a| a);
+        let is_in_first = |b: &B| in_first.find(b, false, &|position| first[position].alike(b));
+        second.iter().all(is_in_first)
+    }
 }
 
 fn distinct<T: PartialEq + Debug>(all: Vec<T>) -> Vec<T> {

@@ -3,35 +3,17 @@
 //! A generic function cannot ask whether its type has `Hash`, but the elements have `Debug`. So
 //! their text says where to look first, and `==` alone decides.
 
-use std::any::type_name;
 use std::collections::HashMap;
 use std::fmt::Debug;
 
-use mt_options::StableHasher;
-
 use super::elements::Alike;
+use super::fingerprint::{fingerprint, is_faithful};
 
 /// Up to this many pairs, trying all of them is faster than formatting.
 const FEW_PAIRS: usize = 1 << 17;
 
 /// In long lists, elements without a partner are looked for in earnest only until so many are found.
 pub(super) const ENOUGH_MISSES: usize = 9;
-
-fn key(element: &dyn Debug) -> u64 {
-    StableHasher::of_text(&format!("{element:?}"))
-}
-
-/// Whether equal values of this type are sure to have equal text.
-fn has_faithful_text<T>() -> bool {
-    const PLAIN: &str = "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize bool char str \
-        alloc::string::String alloc::vec::Vec core::option::Option alloc::boxed::Box";
-    let mut names = type_name::<T>()
-        .split(|letter: char| !letter.is_alphanumeric() && letter != ':' && letter != '_');
-    names.all(|name| {
-        name.bytes().all(|byte| byte.is_ascii_digit())
-            || PLAIN.split(' ').any(|plain| plain == name)
-    })
-}
 
 /// The elements of one list, to be searched for those of another.
 pub(super) struct Haystack {
@@ -49,14 +31,14 @@ impl Haystack {
             let mut by_text = HashMap::<u64, Vec<usize>>::new();
             for (position, element) in elements.iter().enumerate().rev() {
                 by_text
-                    .entry(key(text(element)))
+                    .entry(fingerprint(text(element)))
                     .or_default()
                     .push(position);
             }
             by_text
         };
         let by_text = (elements.len().saturating_mul(needles) > FEW_PAIRS).then(index);
-        let is_text_faithful = by_text.is_some() && has_faithful_text::<T>();
+        let is_text_faithful = by_text.is_some() && is_faithful::<T>();
         Self {
             is_taken: vec![false; elements.len()],
             by_text,
@@ -70,6 +52,10 @@ impl Haystack {
         self.by_text.is_some() && !self.is_text_faithful
     }
 
+    pub(super) fn is_taken(&self, position: usize) -> bool {
+        self.is_taken[position]
+    }
+
     /// Whether an element that is not taken yet is equal to `needle`. With `take`, it then is.
     pub(super) fn find(
         &mut self,
@@ -81,7 +67,7 @@ impl Haystack {
         let mut likely = self
             .by_text
             .as_mut()
-            .and_then(|by_text| by_text.get_mut(&key(needle)));
+            .and_then(|by_text| by_text.get_mut(&fingerprint(needle)));
         let mut found = likely
             .as_ref()
             .and_then(|likely| likely.iter().copied().rfind(is_partner));

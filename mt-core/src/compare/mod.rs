@@ -3,6 +3,8 @@
 mod approx;
 mod collections;
 mod elements;
+mod fingerprint;
+mod floats;
 mod matching;
 mod partition;
 mod tolerance;
@@ -49,6 +51,12 @@ impl Verdict {
             explanation: explanation.into(),
             is_undefined: false,
         })))
+    }
+
+    /// For `derive(Approx)`, whose code may have no `format!`.
+    #[doc(hidden)]
+    pub fn variants_differ(left: &str, right: &str) -> Self {
+        Self::violated(format!("the variants differ: {left} and {right}"))
     }
 
     pub(crate) fn undefined(explanation: String) -> Self {

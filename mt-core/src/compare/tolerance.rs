@@ -17,6 +17,8 @@ enum Kind {
     Absolute(f64),
     Relative(f64),
     Ulps(u64),
+    /// For the integers of a type that has floats too.
+    Exact,
 }
 
 /// A tolerance of `share` times the larger magnitude.
@@ -75,6 +77,7 @@ impl fmt::Display for Tolerance {
             Kind::Standard => f.write_str("the default tolerance"),
             Kind::Absolute(amount) => write!(f, "{amount:?}"),
             Kind::Relative(share) => write!(f, "rel({share:?})"),
+            Kind::Exact => f.write_str("no tolerance"),
             Kind::Ulps(steps) => write!(f, "ulps({steps})"),
         }
     }
@@ -90,6 +93,12 @@ pub(super) struct Gap {
 }
 
 impl Tolerance {
+    pub(super) const EXACT: Self = Self(Kind::Exact);
+
+    pub(super) fn reaches_integers(&self) -> bool {
+        !matches!(self.0, Kind::Standard | Kind::Exact)
+    }
+
     pub(super) fn admit(&self, gap: Gap, left: &dyn fmt::Debug, right: &dyn fmt::Debug) -> Verdict {
         let Gap {
             distance,
@@ -101,6 +110,13 @@ impl Tolerance {
             Kind::Standard => floor.max(share * magnitude),
             Kind::Absolute(amount) => amount,
             Kind::Relative(share) => share * magnitude,
+            Kind::Exact => {
+                return Verdict::check(steps == 0, || {
+                    format!(
+                        "{left:?} and {right:?} differ; beside floats, integers are compared exactly"
+                    )
+                });
+            }
             Kind::Ulps(limit) => {
                 return Verdict::check(steps <= limit.into(), || {
                     format!("{left:?} and {right:?} are {steps} ulps apart, more than {limit}")

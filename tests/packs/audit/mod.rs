@@ -1,4 +1,5 @@
 //! Each pack passes on correct implementations that differ as much as its doc comments allow.
+//! `METAMORPHIC_CASES=20000 cargo test --test packs audit` looks harder for false alarms.
 
 use metamorphic::Relation;
 
@@ -33,10 +34,11 @@ mod sequence;
 mod set;
 
 fn alarms(relations: &[Relation], row: &str, skipped: &[&str]) -> String {
+    let cases = std::env::var("METAMORPHIC_CASES").map_or(256, |cases| cases.parse().unwrap());
     let outcomes = relations
         .iter()
         .filter(|relation| !skipped.contains(&relation.name()))
-        .map(|relation| relation.runner().seed(1).run());
+        .map(|relation| relation.runner().seed(1).cases(cases).run());
     outcomes
         .filter(|outcome| !outcome.passed())
         .map(|outcome| format!("\nwith ({row}):\n{outcome}\n"))
