@@ -29,6 +29,35 @@ fn contents(fixtures: Vec<Fixture>) -> Vec<(String, String)> {
         .collect()
 }
 
+/// As a spreadsheet on another system saves it: a line break inside a cell stays.
+fn with_line_ends(text: &str, end: &str) -> String {
+    text.replace('\n', end)
+        .replace(&format!("two{end}"), "two\n")
+}
+
+#[test]
+fn quotes_are_read_as_a_spreadsheet_reads_them() {
+    for (table, expected) in [
+        ("text\na\n\"\"\n\nb\n", &["a", "", "b"][..]),
+        (
+            "id, text\n1, a 5\" disk \n2, \" b, c \" \n\"3\",\"\"\"\"",
+            &["a 5\" disk", " b, c ", "\""],
+        ),
+        ("id\ttext\n1\t\"a\n2\tb\n3\tc 5\"\n", &["\"a", "b", "c 5\""]),
+        (
+            "id\ttext\n1\t\"Good\" or \"bad\"\n2\t\"a \"\"b\"\"\"\n",
+            &["\"Good\" or \"bad\"", "a \"b\""],
+        ),
+        ("id\ttext\n1\t\"a\nb\"\n2\t\n", &["a\nb", ""]),
+    ] {
+        let _folder = saved("rows", table);
+        assert_eq!(
+            Vec::from_iter(csv(file()).iter().map(Fixture::text)),
+            expected
+        );
+    }
+}
+
 #[test]
 fn every_way_of_saving_reads_the_same() {
     let expected = [("a", "Good, \"très\" good"), ("b", "two\nlines")]
@@ -47,8 +76,8 @@ fn every_way_of_saving_reads_the_same() {
             .collect();
         let messy = [
             clean.into(),
-            format!("\u{feff}\n{clean}\n \n").replace('\n', "\r\n"),
-            clean.trim_end().replace('\n', "\r"),
+            with_line_ends(&format!("\u{feff}\n{clean}\n \n"), "\r\n"),
+            with_line_ends(clean.trim_end(), "\r"),
         ];
         for bytes in messy.map(String::into_bytes).into_iter().chain([wide]) {
             let _folder = saved("rows", bytes);
@@ -73,6 +102,10 @@ fn a_bad_row_is_an_error_with_its_file_and_line() {
         (
             b"id,text\na,\"one\nb,two\n",
             "rows.csv:2: a quote opens here",
+        ),
+        (
+            b"id,text\r\na,\"b\r\nc\"\r\nd,\"e\" f\r\n",
+            "rows.csv:4: a quote opens here",
         ),
         (b"id,body\na,one\n", "rows.csv:2: no field `text`"),
         (b"id,text\na,caf\xe9\n", "line 2 is not UTF-8"),
