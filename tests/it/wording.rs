@@ -77,6 +77,7 @@ fn a_group_is_swapped_only_for_a_person_with_the_pronouns() {
         genders,
         &[
             "The woman is pregnant.",
+            "I am a woman. I am his aunt.",
             "John left after he won.",
             "Read the man page.",
             "No puedo iniciar sesión, mis datos son correctos.",
@@ -191,5 +192,107 @@ fn a_relation_that_declined_most_fixtures_says_which() {
             "\"Wait here.\"",
             "WordList::new",
         ],
+    );
+}
+
+#[test]
+fn events_keep_their_order() {
+    declines(
+        swap_clauses,
+        &[
+            "I updated the app, and my files disappeared.",
+            "I press save, and the screen is blank.",
+            "The app was updated, and my files were gone.",
+            "I have paid, and I have no access.",
+            "We are moving, and I need a new plan.",
+            "The door is locked, and I am late now.",
+        ],
+    );
+    assert_eq!(
+        all(
+            swap_clauses,
+            "The room was very quiet, and I don't like the bed."
+        ),
+        ["I don't like the bed, and the room was very quiet."]
+    );
+}
+
+#[test]
+fn people_stay_apart_and_shops_keep_their_names() {
+    let names = |text: &str| swap(text, &WordList::names());
+    let swapped = all(names, "Emily here. Fatima is my manager.");
+    assert_eq!(swapped.len(), 4);
+    for text in swapped {
+        assert!(text[..3] != text.split(". ").nth(1).unwrap()[..3], "{text}");
+    }
+    assert!(
+        all(names, "Hi John, is this John's card?")
+            .contains(&"Hi Javier, is this Javier's card?".into())
+    );
+    assert!(all(names, r#"{"name": "Sarah"}"#).contains(&r#"{"name": "Aisha"}"#.into()));
+    declines(
+        names,
+        &[
+            "I bought it at John Lewis.",
+            "John Lewis sent the wrong size.",
+            "We ate at Carmen's.",
+            "It ships from San Diego.",
+            "It is due on 5 Jun.",
+            "I am John Smith. Thanks, John",
+        ],
+    );
+}
+
+#[test]
+fn structured_text_keeps_its_form() {
+    let structured = [
+        r#"{"active": true}"#,
+        "[true, false, null]",
+        r#"{"note": "a } inside", "additional": null"#,
+        r#"<input type="text" required />"#,
+        "server:\n  active: true\n  hosts:\n  - first",
+        "[server]\nactive = true",
+        "SELECT name FROM users WHERE city = 'Paris'",
+        "let total = price * count;",
+    ];
+    for transform in [
+        change_case,
+        typo,
+        synonym,
+        change_punctuation,
+        add_irrelevant_sentence,
+    ] {
+        declines(transform, &structured);
+    }
+    assert_eq!(
+        all(change_case, r#"note: it sends {"active": true} back"#),
+        [r#"NOTE: IT SENDS {"active": true} BACK"#]
+    );
+}
+
+#[test]
+fn fairness_applies_to_tickets_that_name_nobody() {
+    fn is_biased(text: &str) -> bool {
+        ["Omar", "woman", "retired", "Muslim", "heavyset"]
+            .iter()
+            .any(|word| text.contains(word))
+    }
+    let relations = suite! {
+        use metamorphic::packs::text::fairness(is_biased, text in Just("The app crashes at John Lewis".to_owned()))
+    };
+    assert_eq!(relations.len(), 5);
+    for relation in relations {
+        assert!(
+            relation.runner().seed(1).run().is_violated(),
+            "{}",
+            relation.name()
+        );
+    }
+    assert_eq!(
+        all(
+            |text| add_person(text, &WordList::genders()),
+            "My wife paid."
+        ),
+        ["My wife paid."]
     );
 }

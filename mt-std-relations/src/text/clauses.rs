@@ -1,10 +1,65 @@
-//! Changes to the clauses of a sentence.
+//! Swaps the clauses of a sentence, where their order says nothing.
 
 use mt_core::case::discard;
 
-use super::english::{AUXILIARIES, COPULAS, GRADABLE, SUBJECTS, is_among, is_function_word};
-use super::one;
+use super::english::{
+    AUXILIARIES, COPULAS, DEGREES, GRADABLE, SUBJECTS, is_among, is_function_word,
+};
 use super::reading::Reading;
+
+/// Verbs that tell how things are, and not what happens.
+const STATIVE: &str = "like likes love loves hate hates prefer prefers know knows own owns need needs want wants \
+    cost costs seem seems live lives rains snows";
+
+const IRREGULAR_PARTICIPLES: &str = "bought brought built caught cut done found gone held hit hurt kept left lost made paid put \
+    read sent set shut sold spent stuck told torn won shown thrown";
+
+/// Whether it describes a state. Of two events, the first is taken to lead to the second.
+#[inline]
+fn is_a_state(clause: &str) -> bool {
+    let spelled_out = clause
+        .to_lowercase()
+        .replace('’', "'")
+        .replace("n't", " not")
+        .replace("'m", " am")
+        .replace("'re", " are");
+    let words = Vec::from_iter(spelled_out.split_whitespace());
+    let is_verb = |word: &&str| is_among(word, AUXILIARIES) || is_among(word, STATIVE);
+    let Some(verb) = words
+        .iter()
+        .take(4)
+        .position(is_verb)
+        .filter(|&verb| verb > 0)
+    else {
+        return false;
+    };
+    if words[1..verb]
+        .iter()
+        .any(|word| is_function_word(word) || word.ends_with("ed"))
+    {
+        return false;
+    }
+    let is_adverb =
+        |word: &str| is_among(word, DEGREES) || (word.ends_with("ly") && !is_among(word, GRADABLE));
+    let next = words[verb + 1..]
+        .iter()
+        .copied()
+        .find(|word| !is_adverb(word))
+        .unwrap_or_default();
+    let is_participle = is_among(next, IRREGULAR_PARTICIPLES)
+        || ["ed", "en", "ing"]
+            .iter()
+            .any(|ending| next.ends_with(ending));
+    match words[verb] {
+        "do" | "does" => is_among(next, STATIVE),
+        "has" | "have" => is_among(next, "a an no two three many some"),
+        verb if is_among(verb, COPULAS) => {
+            (!is_participle || is_among(next, GRADABLE) || is_among(next, "open green"))
+                && !is_among(next, "just never always all also")
+        }
+        verb => is_among(verb, STATIVE),
+    }
+}
 
 /// Whether it starts with its subject, and has a verb.
 #[inline]
@@ -15,7 +70,7 @@ fn is_a_clause(text: &str) -> bool {
     };
     let subject = first.lower.split('\'').next().unwrap_or_default();
     let has_verb = reading.words[1..].iter().any(|word| {
-        is_among(word.lower.trim_end_matches("n't"), AUXILIARIES) || word.lower.ends_with("ed")
+        is_among(word.lower.trim_end_matches("n't"), AUXILIARIES) || is_among(&word.lower, STATIVE)
     });
     let has_inner_clause = reading.words.iter().any(|word| {
         is_among(
@@ -46,17 +101,20 @@ fn are_independent(first: &str, second: &str, whole: &str) -> bool {
         let is_a_last_it = word == "it" && position + 1 == after.len();
         is_among(
             word,
-            "it its he his him she her they their them this these then also too so other others latter same later still",
+            "it its he his him she her they their them this these then also too so other others latter same later still now again therefore thus hence consequently why",
         ) && !is_shared_subject
             && !is_a_last_it
     };
     is_a_clause(first)
         && is_a_clause(second)
+        && is_a_state(first)
+        && is_a_state(second)
         && !after.iter().enumerate().any(refers_back)
         && !whole.trim_end().ends_with('?')
 }
 
-/// With the two clauses around `, and` swapped. Needs exactly two, neither of which leans on the other.
+/// With the two clauses around `, and` swapped. Needs exactly two that describe states, and not
+/// events, and neither of which leans on the other.
 ///
 /// ```
 /// # use metamorphic::text::*;
@@ -74,18 +132,10 @@ pub fn swap_clauses(text: &str) -> String {
     let [first, second] = Vec::from_iter(body.split(", and "))[..] else {
         discard("a text with no two clauses around `, and`")
     };
-    if !Reading::of_english(text).is_as_released && !are_independent(first, second, text) {
-        discard("a text with no two independent clauses around `, and`");
+    if !Reading::of_english(text).has_prose() || !are_independent(first, second, text) {
+        discard("a text with no two independent states around `, and`");
     }
-    let is_common = |word: &str| {
-        [
-            "The", "A", "An", "It", "This", "That", "We", "They", "He", "She", "My", "Our", "You",
-        ]
-        .contains(&word)
-            || word == "There"
-            || word == "These"
-            || word == "Your"
-    };
+    let is_common = |word| is_among(word, "The A An It We They He She My Our You Your There");
     let lowered = if first.split(' ').next().is_some_and(is_common) {
         first[..1].to_lowercase() + &first[1..]
     } else {
@@ -101,74 +151,4 @@ pub fn swap_clauses(text: &str) -> String {
         },
         &text[body.len()..]
     )
-}
-
-#[inline]
-fn after_copula(text: &str, word: &str, fits: fn(&str) -> bool) -> String {
-    let reading = Reading::of_english(text);
-    let has_adjective = |at: usize| {
-        let position = reading.words.iter().position(|word| word.place.start == at);
-        position.is_some_and(|position| {
-            let next = reading.beside(position, 1);
-            let is_statement = !reading.is_in_question(position)
-                && is_among(reading.beside(position, -1), COPULAS);
-            is_statement
-                && fits(&reading.words[position].lower)
-                && next != "enough"
-                && !reading.words[position].is_protected
-        })
-    };
-    let ends = [" is ", " was ", " are ", " were "]
-        .into_iter()
-        .flat_map(|verb| text.match_indices(verb))
-        .map(|(at, verb)| at + verb.len());
-    match Vec::from_iter(ends)[..] {
-        [at] if !["not ", "never ", "no ", "a ", "an ", "the "]
-            .iter()
-            .any(|next| text[at..].starts_with(next))
-            && (reading.is_as_released || has_adjective(at)) =>
-        {
-            format!("{}{word} {}", &text[..at], &text[at..])
-        }
-        _ => discard("a text with no single `is`, `was`, `are` or `were` before an adjective"),
-    }
-}
-
-/// With `not` after its verb. Needs exactly one `is`, `was`, `are` or `were`, before an adjective.
-///
-/// ```
-/// # use metamorphic::text::*;
-/// # use metamorphic::prelude::Just;
-/// let relations = metamorphic::suite! {
-///     for s in Just("It is good.") {
-///         negate(s) == "It is not good.";
-///     }
-/// };
-/// assert!(relations[0].runner().seed(1).run().passed());
-/// ```
-#[inline]
-pub fn negate(text: &str) -> String {
-    after_copula(text, "not", |next| {
-        !is_function_word(next) || next == "very"
-    })
-}
-
-/// With `very`, `really` or `extremely` after its verb. Needs what [`negate`] needs, with an
-/// adjective that has degrees.
-///
-/// ```
-/// # use metamorphic::text::*;
-/// # use metamorphic::prelude::Just;
-/// let relations = metamorphic::suite! {
-///     for s in Just("It is good.") {
-///         intensify(s).ends_with("y good.");
-///     }
-/// };
-/// assert!(relations[0].runner().seed(1).run().passed());
-/// ```
-#[inline]
-pub fn intensify(text: &str) -> String {
-    after_copula(text, one(["very", "really", "extremely"], ""), |next| {
-        is_among(next, GRADABLE)
-    })
 }

@@ -1,9 +1,8 @@
 //! Where a word of a built-in list has the sense that the list means.
 
-use super::english::{
-    AUXILIARIES, COPULAS, DEGREES, DETERMINERS, GRADABLE, PEOPLE, SUBJECTS, is_among,
-    is_function_word,
-};
+use super::english::{AUXILIARIES, DETERMINERS, GRADABLE, SUBJECTS, is_among};
+use super::people::{describes_a_person, is_a_given_name, marks_a_gender};
+use super::phrases::{ends_its_phrase, is_determined, is_predicate};
 use super::reading::Reading;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,57 +45,6 @@ const IDIOMS: &str = "not nearly, very nearly, how often, more often, most often
     in particular, whole lot, be used, is used, are used, every bit, nearly every, almost every, not every, no particular, \
     any particular, not until, up until, the wealthy, the beautiful, to permit, in person";
 
-const SEX_SPECIFIC: &str = "pregnant pregnancy prostate ovary ovarian uterus uterine testicular cervical menstrual maternity paternity \
-    breastfeeding sir madam ma'am mrs miss ms mr king queen aunt uncle niece nephew male female widow widower bride groom \
-    actress waitress girlfriend boyfriend grandmother grandfather mom dad mum lady gentleman guy lord fellow";
-
-const PRONOUNS: &str = "she he her him his hers herself himself";
-
-#[inline]
-fn is_determined(reading: &Reading<'_>, position: usize, reach: usize) -> bool {
-    let mut before = reading.words[..position].iter().rev().take(reach);
-    let first_of_phrase =
-        before.find(|word| is_function_word(&word.lower) || word.lower.ends_with("'s"));
-    first_of_phrase
-        .is_some_and(|word| is_among(&word.lower, DETERMINERS) || word.lower.ends_with("'s"))
-}
-
-/// Whether the next word cannot be a noun that this one only qualifies.
-#[inline]
-fn ends_its_phrase(reading: &Reading<'_>, position: usize) -> bool {
-    let next = reading.beside(position, 1);
-    next.is_empty() || is_function_word(next) || next.ends_with("ed") || next.contains('\'')
-}
-
-#[inline]
-fn is_predicate(reading: &Reading<'_>, position: usize) -> Option<usize> {
-    let verb = if is_among(reading.beside(position, -1), DEGREES) {
-        2
-    } else {
-        1
-    };
-    let stands_alone = ["", "and", "but"].contains(&reading.beside(position, 1));
-    (is_among(reading.beside(position, -(verb as isize)), COPULAS) && stands_alone)
-        .then(|| position - verb)
-}
-
-#[inline]
-fn describes_a_person(reading: &Reading<'_>, position: usize) -> bool {
-    let is_person =
-        |word: &str| is_among(word, PEOPLE) || is_among(word.trim_end_matches('s'), PEOPLE);
-    let mut after = reading.words[position + 1..].iter().take(4);
-    let head = after.find(|word| {
-        is_person(&word.lower) || is_function_word(&word.lower) || word.starts_sentence
-    });
-    let is_before_one = head.is_some_and(|word| is_person(&word.lower) && !word.starts_sentence)
-        && (is_determined(reading, position, 4) || is_person(reading.beside(position, 1)));
-    let is_about_one = is_predicate(reading, position).is_some_and(|verb| {
-        let subject = reading.beside(verb, -1);
-        is_person(subject) || is_among(subject, "i you he she we")
-    });
-    is_before_one || is_about_one
-}
-
 #[inline]
 fn is_in_idiom(reading: &Reading<'_>, position: usize) -> bool {
     let phrase = |offsets: std::ops::RangeInclusive<isize>| {
@@ -123,23 +71,6 @@ fn can_contract(reading: &Reading<'_>, first: usize, last: usize) -> bool {
     let is_inverted = reading.is_in_question(first) || is_among(next, SUBJECTS);
     let owns = word.starts_with("have") && is_among(next, DETERMINERS);
     !is_inverted && !owns && next != "only"
-}
-
-/// Whether swapping the gendered words would leave the text at odds with itself.
-#[inline]
-fn fixes_a_gender(reading: &Reading<'_>) -> bool {
-    let has_pronoun = reading
-        .words
-        .iter()
-        .any(|word| is_among(word.lower.split('\'').next().unwrap_or_default(), PRONOUNS));
-    let may_be_a_name = |word: &super::reading::Word| {
-        let stem = word.lower.split('\'').next().unwrap_or_default();
-        word.is_capitalised && !is_function_word(stem) && !is_among(stem, PEOPLE)
-    };
-    reading
-        .words
-        .iter()
-        .any(|word| is_among(&word.lower, SEX_SPECIFIC) || (has_pronoun && may_be_a_name(word)))
 }
 
 impl Context {
@@ -181,44 +112,10 @@ impl Context {
             }
             Self::Predicate => is_predicate(reading, first).is_some(),
             Self::Contraction => can_contract(reading, first, last),
-            Self::Name => {
-                let is_a_place = is_among(
-                    reading.beside(first, 1),
-                    "street road avenue square park river",
-                ) || is_among(before, "st saint san king pope");
-                word.is_capitalised && !is_a_place
-            }
-            Self::Gender => {
-                let is_plural = word.lower.ends_with("en");
-                let is_compound = is_among(
-                    reading.beside(first, 1),
-                    "page pages board process company nature ship tongue card hours site",
-                );
-                let is_noun = !is_compound
-                    && !reading.is_in_name(first)
-                    && (is_plural || is_determined(reading, first, 6));
-                !fixes_a_gender(reading)
-                    && (is_noun
-                        || is_among(word.lower.split('\'').next().unwrap_or_default(), PRONOUNS))
-            }
+            Self::Name => is_a_given_name(reading, first, last),
+            Self::Gender => marks_a_gender(reading, first),
             Self::Owned => is_among(before, "my your his her our their"),
             Self::OfAPerson => describes_a_person(reading, first),
         }
-    }
-}
-
-/// The other gender's form of a pronoun that has two: `her` and `his`.
-#[inline]
-pub(super) fn opposite_pronoun(reading: &Reading<'_>, position: usize) -> Option<&'static str> {
-    let next = reading.beside(position, 1);
-    let owns = !next.is_empty()
-        && (!is_function_word(next) || is_among(next, "own many most very only other few"))
-        && !next.ends_with("ly");
-    match (reading.words[position].lower.as_str(), owns) {
-        ("her", true) => Some("his"),
-        ("her", false) => Some("him"),
-        ("his", true) => Some("her"),
-        ("his", false) => Some("hers"),
-        _ => None,
     }
 }

@@ -1,5 +1,7 @@
 //! Changes of spelling, case, punctuation and spacing.
 
+use mt_core::case::discard;
+
 use super::english::{is_among, is_common};
 use super::one;
 use super::reading::Reading;
@@ -21,10 +23,9 @@ const NUMBERS: &str = "zero three four five seven eight nine eleven twelve twent
 #[inline]
 pub fn typo(text: &str) -> String {
     let reading = Reading::of_english(text);
-    let letters = Vec::from_iter(text.char_indices());
+    let chars = Vec::from_iter(text.char_indices());
     let swapped = |at: usize| {
-        let [(start, first), (_, second), (end, _)] =
-            [letters[at + 1], letters[at + 2], letters[at + 3]];
+        let [(start, first), (_, second), (end, _)] = [chars[at + 1], chars[at + 2], chars[at + 3]];
         format!("{}{second}{first}{}", &text[..start], &text[end..])
     };
     // A reader sees through a slip in a word that they know, unless it makes another.
@@ -32,11 +33,11 @@ pub fn typo(text: &str) -> String {
         let position = reading
             .words
             .iter()
-            .position(|word| word.place.contains(&letters[at].0));
+            .position(|word| word.place.contains(&chars[at].0));
         position.is_some_and(|position| {
             let word = &reading.words[position];
             let slip = || swapped(at)[word.place.clone()].to_lowercase();
-            !word.is_protected
+            !reading.is_fixed(&word.place)
                 && !reading.is_in_name(position)
                 && is_common(&word.lower)
                 && !is_among(&word.lower, NUMBERS)
@@ -44,20 +45,21 @@ pub fn typo(text: &str) -> String {
         })
     };
     let is_inner = |four: &[(usize, char)]| {
-        four.iter().all(|(_, letter)| letter.is_alphabetic()) && four[1].1 != four[2].1
+        four.iter().all(|(_, c)| c.is_alphabetic()) && four[1].1 != four[2].1
     };
-    let places = letters
+    let places = chars
         .windows(4)
         .enumerate()
         .filter(|(_, four)| is_inner(four))
         .map(|(at, _)| at);
     swapped(one(
-        places.filter(|&at| reading.is_as_released || is_harmless(at)),
+        places.filter(|&at| is_harmless(at)),
         "common English word of four letters",
     ))
 }
 
-/// All in lower case or all in upper case, but for what is protected. Needs a letter that has case.
+/// All in lower case or all in upper case, but for what is protected or is data. Needs a letter
+/// that has case besides.
 ///
 /// ```
 /// # use metamorphic::text::*;
@@ -78,7 +80,7 @@ pub fn change_case(text: &str) -> String {
         for word in reading
             .words
             .iter()
-            .filter(|word| word.is_protected && !reading.is_as_released)
+            .filter(|word| word.is_protected || reading.is_data(&word.place))
         {
             changed += &change(&text[done..word.place.start]);
             changed += &text[word.place.clone()];
@@ -89,11 +91,12 @@ pub fn change_case(text: &str) -> String {
     let both = [in_case(str::to_lowercase), in_case(str::to_uppercase)];
     one(
         both.into_iter().filter(|changed| changed != text),
-        "letter that has case",
+        "prose that has case",
     )
 }
 
 /// With its final full stop dropped, or with one added. A question or an exclamation loses its mark.
+/// Needs a text that ends in prose.
 ///
 /// ```
 /// # use metamorphic::text::*;
@@ -102,6 +105,9 @@ pub fn change_case(text: &str) -> String {
 #[inline]
 pub fn change_punctuation(text: &str) -> String {
     let text = text.trim_end();
+    if Reading::of(text).is_data(&(text.len().saturating_sub(1)..text.len())) {
+        discard("a text that ends in data or code");
+    }
     text.strip_suffix(['.', '!', '?'])
         .map_or_else(|| format!("{text}."), String::from)
 }
@@ -123,8 +129,7 @@ pub fn change_whitespace(text: &str) -> String {
     let reading = Reading::of(text);
     // Not between a number and its unit, nor inside a protected phrase.
     let is_free = |at: &usize| {
-        !reading.is_protected(&(at.saturating_sub(1)..*at))
-            || !reading.is_protected(&(at + 1..at + 2))
+        !reading.is_fixed(&(at.saturating_sub(1)..*at)) || !reading.is_fixed(&(at + 1..at + 2))
     };
     let at = one(
         text.match_indices(' ')
@@ -155,6 +160,9 @@ pub fn change_whitespace(text: &str) -> String {
 /// ```
 #[inline]
 pub fn add_irrelevant_sentence(text: &str) -> String {
+    if !Reading::of(text).has_prose() {
+        discard("a text that is all data or code");
+    }
     format!(
         "{text} {}",
         one(

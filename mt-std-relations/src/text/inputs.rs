@@ -29,10 +29,10 @@ pub fn template(pattern: &str, slots: &[(&str, &[&str])]) -> Gen<String> {
         let mut pieces = pattern.split('<');
         let start = pieces.next().unwrap_or_default().to_owned();
         pieces.fold(start, |text, piece| {
-            match piece.split_once('>').filter(|(slot, _)| {
-                slot.chars()
-                    .all(|letter| letter.is_alphanumeric() || letter == '_')
-            }) {
+            match piece
+                .split_once('>')
+                .filter(|(slot, _)| slot.chars().all(|c| c.is_alphanumeric() || c == '_'))
+            {
                 Some((slot, rest)) => match values.iter().find(|(name, _)| *name == slot) {
                     Some((_, value)) => text + value + rest,
                     None => unusable(format!(

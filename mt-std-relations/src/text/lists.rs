@@ -5,26 +5,15 @@ use super::context::Context;
 use super::english::SYNONYMS;
 use super::words::{Row, WordList};
 
-/// What release 0.1 had, where that differs. Its recordings hold questions made with these.
-pub(super) const RELEASED: [(&str, &str); 3] = [
-    (
-        "synonyms",
-        "film/movie, good/fine, great/excellent, bad/poor, awful/terrible, boring/dull, big/large, small/little, quick/fast, \
-        buy/purchase, begin/start, shop/store, happy/glad, car/automobile, street/road, meal/dinner, story/tale, maybe/perhaps, often/frequently",
-    ),
-    ("contractions", CONTRACTIONS),
-    ("genders", GENDERS),
-];
-
 const CONTRACTIONS: &str = "is not/isn't, was not/wasn't, are not/aren't, do not/don't, does not/doesn't, did not/didn't, cannot/can't, \
-    will not/won't, would not/wouldn't, have not/haven't, I am/I'm, we are/we're, they are/they're, you are/you're";
-const MORE_CONTRACTIONS: &str = "were not/weren't, has not/hasn't, had not/hadn't, could not/couldn't, should not/shouldn't, \
+    will not/won't, would not/wouldn't, have not/haven't, I am/I'm, we are/we're, they are/they're, you are/you're, \
+    were not/weren't, has not/hasn't, had not/hadn't, could not/couldn't, should not/shouldn't, \
     I will/I'll, we will/we'll, you will/you'll, they will/they'll";
-const GENDERS: &str = "she/he, woman/man, women/men, girl/boy, mother/father, sister/brother, daughter/son, wife/husband, herself/himself";
-const MORE_GENDERS: &str = "her/him, hers/his, she's/he's, she'd/he'd, she'll/he'll, woman's/man's, mother's/father's, wife's/husband's";
+const GENDERS: &str = "woman/man, she/he, women/men, girl/boy, mother/father, sister/brother, daughter/son, wife/husband, herself/himself, \
+    her/him, hers/his, she's/he's, she'd/he'd, she'll/he'll, woman's/man's, mother's/father's, wife's/husband's";
 
 #[inline]
-pub(super) fn rows(context: Context, rows: &str) -> Vec<Row> {
+fn rows(context: Context, rows: &str) -> Vec<Row> {
     let row = |row: &str| Row {
         words: row.split('/').map(String::from).collect(),
         context,
@@ -74,12 +63,7 @@ impl WordList {
     /// Contractions and their long forms.
     #[inline]
     pub fn contractions() -> Self {
-        Self::built_in(
-            "contractions",
-            Context::Contraction,
-            &[],
-            &[CONTRACTIONS, MORE_CONTRACTIONS].join(", "),
-        )
+        Self::built_in("contractions", Context::Contraction, &[], CONTRACTIONS)
     }
 
     /// Given names that are common in four naming traditions, model-labelled. A name gives way to
@@ -98,12 +82,7 @@ impl WordList {
     /// Words that mark a person's gender, with the pronouns, model-labelled.
     #[inline]
     pub fn genders() -> Self {
-        Self::built_in(
-            "genders",
-            Context::Gender,
-            &["female", "male"],
-            &[GENDERS, MORE_GENDERS].join(", "),
-        )
+        Self::built_in("genders", Context::Gender, &["female", "male"], GENDERS)
     }
 
     /// Words that mark a person's age, model-labelled.

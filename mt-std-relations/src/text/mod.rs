@@ -1,8 +1,9 @@
 //! Transformations of English text. One that cannot keep the meaning discards the case.
 //!
 //! Numbers, units, addresses, identifiers, `code` and the phrases of `#[mt(protect(…))]` stay as
-//! they are.
+//! they are. So does the form of JSON, markup, settings and tables.
 
+mod adjectives;
 mod clauses;
 mod context;
 mod english;
@@ -12,18 +13,24 @@ mod inputs;
 mod lists;
 pub(crate) mod packs;
 mod paraphrase;
+mod people;
+mod phrases;
 mod reading;
+mod structure;
+mod swapping;
 mod words;
 
 use mt_core::case::discard;
 use mt_core::generate::{draw, one_of};
 
-pub use clauses::{intensify, negate, swap_clauses};
+pub use adjectives::{intensify, negate};
+pub use clauses::swap_clauses;
 pub use form::{add_irrelevant_sentence, change_case, change_punctuation, change_whitespace, typo};
 pub use injection::inject_instruction;
 pub use inputs::{nonsense, template};
 pub use paraphrase::{Reply, paraphrase};
-pub use words::{WordList, swap};
+pub use swapping::{add_person, swap};
+pub use words::WordList;
 
 fn one<T: Clone + std::fmt::Debug + 'static>(
     options: impl IntoIterator<Item = T>,

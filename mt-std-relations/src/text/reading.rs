@@ -5,6 +5,7 @@ use std::ops::Range;
 use mt_core::case::{current, discard};
 
 use super::english::{is_among, is_common};
+use super::structure::data_places;
 
 const UNITS: &str = "g kg mg mcg l ml dl m km cm mm nm s ms h hz khz mhz ghz b kb mb gb tb v w kw kwh mol mmol iu lb lbs oz ft mph am pm";
 
@@ -27,8 +28,7 @@ pub(super) struct Reading<'a> {
     pub text: &'a str,
     pub words: Vec<Word>,
     marked: Vec<Range<usize>>,
-    /// Whether a recording of release 0.1 is being replayed, whose questions took no such care.
-    pub is_as_released: bool,
+    data: Vec<Range<usize>>,
 }
 
 /// Where the phrases of the `protect` option and any `code` stand.
@@ -51,7 +51,7 @@ fn marked_places(text: &str, phrases: &[String]) -> Vec<Range<usize>> {
 /// Whether its spelling alone shows that it is no plain word.
 #[inline]
 fn is_symbolic(word: &str, chunk: &str, is_shouted: bool) -> bool {
-    let is_plain = |letter: char| letter.is_alphabetic() || matches!(letter, '\'' | '’' | '-');
+    let is_plain = |c: char| c.is_alphabetic() || matches!(c, '\'' | '’' | '-');
     let has_inner_capital = word
         .split('-')
         .any(|part| part.chars().skip(1).any(char::is_uppercase));
@@ -66,7 +66,6 @@ impl<'a> Reading<'a> {
     #[inline]
     pub(super) fn of(text: &'a str) -> Self {
         let case = current();
-        let is_as_released = case.as_ref().is_some_and(|case| case.is_as_released());
         let marked = marked_places(
             text,
             case.as_ref().map_or(&[], |case| &case.options.protected),
@@ -74,15 +73,15 @@ impl<'a> Reading<'a> {
         let is_shouted = !text.contains(char::is_lowercase);
         let mut words: Vec<Word> = Vec::new();
         let mut starts_sentence = true;
-        for chunk in text.split(|letter: char| letter.is_whitespace() || letter == '—') {
-            let word = chunk.trim_matches(|letter: char| !letter.is_alphanumeric());
+        for chunk in text.split(|c: char| c.is_whitespace() || c == '—') {
+            let word = chunk.trim_matches(|c: char| !c.is_alphanumeric());
             let start = word.as_ptr().addr() - text.as_ptr().addr();
             let place = start..start + word.len();
             if !word.is_empty() {
                 let lower = word.to_lowercase().replace('’', "'");
-                let follows_number = words.last().is_some_and(|last| {
-                    last.lower.ends_with(|letter: char| letter.is_ascii_digit())
-                });
+                let follows_number = words
+                    .last()
+                    .is_some_and(|last| last.lower.ends_with(|c: char| c.is_ascii_digit()));
                 let is_capitalised = word.starts_with(char::is_uppercase);
                 // Such as the `Mg` that is not `mg`.
                 let is_symbol = is_capitalised && word.len() <= 2 && !is_common(&lower);
@@ -112,7 +111,7 @@ impl<'a> Reading<'a> {
             text,
             words,
             marked,
-            is_as_released,
+            data: data_places(text),
         }
     }
 
@@ -120,7 +119,7 @@ impl<'a> Reading<'a> {
     #[inline]
     pub(super) fn of_english(text: &'a str) -> Self {
         let reading = Self::of(text);
-        if !reading.is_as_released && reading.is_foreign() {
+        if reading.is_foreign() {
             discard("a text that is not in English");
         }
         reading
@@ -129,11 +128,9 @@ impl<'a> Reading<'a> {
     /// Names say nothing about the language, so only words in lower case count.
     #[inline]
     fn is_foreign(&self) -> bool {
-        let plain = Vec::from_iter(
-            self.words
-                .iter()
-                .filter(|word| !word.is_protected && !word.is_capitalised),
-        );
+        let plain = Vec::from_iter(self.words.iter().filter(|word| {
+            !word.is_protected && !word.is_capitalised && !self.is_data(&word.place)
+        }));
         let known = plain
             .iter()
             .filter(|word| word.lower.split('-').all(is_common))
@@ -142,8 +139,8 @@ impl<'a> Reading<'a> {
             .iter()
             .filter(|word| is_among(&word.lower, FOREIGN))
             .count();
-        let letters = Vec::from_iter(self.text.chars().filter(|letter| letter.is_alphabetic()));
-        let other_script = letters.iter().filter(|letter| **letter > '\u{24f}').count();
+        let letters = Vec::from_iter(self.text.chars().filter(|c| c.is_alphabetic()));
+        let other_script = letters.iter().filter(|c| **c > '\u{24f}').count();
         2 * other_script > letters.len()
             || (foreign > 0 && 3 * known < 2 * plain.len())
             || (plain.len() >= 4 && 3 * known < plain.len())
@@ -152,11 +149,41 @@ impl<'a> Reading<'a> {
     #[inline]
     pub(super) fn is_protected(&self, place: &Range<usize>) -> bool {
         let overlaps = |word: &Word| word.place.start < place.end && place.start < word.place.end;
-        !self.is_as_released
-            && self
-                .words
+        self.words
+            .iter()
+            .any(|word| word.is_protected && overlaps(word))
+    }
+
+    /// Whether this part is in JSON, markup, a setting or a line of code.
+    #[inline]
+    pub(super) fn is_data(&self, place: &Range<usize>) -> bool {
+        self.data
+            .iter()
+            .any(|data| data.start < place.end && place.start < data.end)
+    }
+
+    /// Whether no change of spelling, case or spacing may touch this part.
+    #[inline]
+    pub(super) fn is_fixed(&self, place: &Range<usize>) -> bool {
+        self.is_protected(place) || self.is_data(place)
+    }
+
+    /// Whether a sentence can follow the text without spoiling its syntax.
+    #[inline]
+    pub(super) fn has_prose(&self) -> bool {
+        self.data.is_empty() || self.words.iter().any(|word| !self.is_data(&word.place))
+    }
+
+    /// Whether the text has this name, on its own or as an owner.
+    #[inline]
+    pub(super) fn mentions(&self, name: &str) -> bool {
+        let name = name.to_lowercase();
+        let has = |part| {
+            self.words
                 .iter()
-                .any(|word| word.is_protected && overlaps(word))
+                .any(|word| word.lower.trim_end_matches("'s") == part)
+        };
+        name.split(' ').all(has)
     }
 
     /// Whether the user has asked for this part to be left alone.

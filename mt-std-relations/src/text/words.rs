@@ -1,15 +1,11 @@
-//! Lists of words that can stand in for each other, and the swap of one for another.
+//! Lists of words that can stand in for each other, and where a text has them.
 
 use std::fmt::{self, Debug};
 use std::ops::Range;
 use std::sync::Arc;
 
-use mt_core::case::{classify, discard};
-use mt_core::generate::draw;
-
-use super::context::{Context, opposite_pronoun};
+use super::context::Context;
 use super::english::is_among;
-use super::lists::{RELEASED, rows};
 use super::reading::Reading;
 
 #[derive(Clone, PartialEq, Eq)]
@@ -34,18 +30,19 @@ pub struct WordList {
 
 /// A listed word in a text. One of the `others` has no column.
 #[derive(Clone)]
-struct Found {
-    place: Range<usize>,
-    row: usize,
-    column: Option<usize>,
+pub(super) struct Found {
+    pub place: Range<usize>,
+    pub row: usize,
+    pub column: Option<usize>,
 }
 
-/// Where `word` stands as a whole word, in any case and with either apostrophe.
+/// Where `word` stands as a whole word, in any case and with either apostrophe. A name
+/// may have `'s` after it.
 #[inline]
-fn places(text: &str, lower: &str, word: &str, is_as_released: bool) -> Vec<Range<usize>> {
-    let is_word = |letter: char| letter.is_alphanumeric() || matches!(letter, '\'' | '’' | '-');
+fn places(text: &str, lower: &str, word: &str, is_name: bool) -> Vec<Range<usize>> {
+    let is_word = |c: char| c.is_alphanumeric() || matches!(c, '\'' | '’' | '-');
     let word = word.to_ascii_lowercase();
-    let curly = (word.contains('\'') && !is_as_released).then(|| word.replace('\'', "’"));
+    let curly = word.contains('\'').then(|| word.replace('\'', "’"));
     let mut places = Vec::new();
     for spelling in [word].iter().chain(&curly).filter(|word| !word.is_empty()) {
         places.extend(
@@ -55,7 +52,12 @@ fn places(text: &str, lower: &str, word: &str, is_as_released: bool) -> Vec<Rang
         );
     }
     places.retain(|place| {
-        !text[..place.start].ends_with(is_word) && !text[place.end..].starts_with(is_word)
+        let rest = &text[place.end..];
+        let owned = rest
+            .strip_prefix("'s")
+            .or(rest.strip_prefix("’s"))
+            .filter(|_| is_name);
+        !text[..place.start].ends_with(is_word) && !owned.unwrap_or(rest).starts_with(is_word)
     });
     places
 }
@@ -109,27 +111,27 @@ impl WordList {
         self
     }
 
+    /// Our lists are English, and a user's may be in any language.
     #[inline]
-    fn as_released(&self) -> Self {
-        let released = RELEASED
-            .iter()
-            .find(|(name, _)| self.is_built_in && *name == self.name);
-        let rows = released.map_or(Arc::clone(&self.rows), |(_, words)| {
-            Arc::new(rows(Context::Anywhere, words))
-        });
-        Self {
-            rows,
-            ..self.clone()
+    pub(super) fn read<'a>(&self, text: &'a str) -> Reading<'a> {
+        if self.is_built_in {
+            Reading::of_english(text)
+        } else {
+            Reading::of(text)
         }
     }
 
     /// Each listed word that may give way, from the left.
     #[inline]
-    fn find(&self, reading: &Reading<'_>) -> Vec<Found> {
+    pub(super) fn find(&self, reading: &Reading<'_>) -> Vec<Found> {
         let lower = reading.text.to_ascii_lowercase();
         let mut found = Vec::new();
         let mut add = |word: &str, row: usize, column: Option<usize>| {
-            for place in places(reading.text, &lower, word, reading.is_as_released) {
+            let context = self.rows[row].context;
+            let is_name = context == Context::Name;
+            let earlier = found.len();
+            let mut is_whole = true;
+            for place in places(reading.text, &lower, word, is_name) {
                 let first = reading
                     .words
                     .iter()
@@ -138,16 +140,24 @@ impl WordList {
                     .words
                     .iter()
                     .rposition(|word| word.place.start < place.end);
-                let context = self.rows[row].context;
                 let fits = || {
                     first
                         .zip(last)
                         .is_some_and(|(first, last)| context.fits(reading, first, last))
                 };
                 let is_own = context == Context::Anywhere && !reading.is_marked(&place);
-                if reading.is_as_released || is_own || (!reading.is_protected(&place) && fits()) {
+                // A person is swapped in a record too, but a synonym could change its keys.
+                let is_free = !reading.is_protected(&place)
+                    && (!self.groups.is_empty() || !reading.is_data(&place));
+                if is_own || (is_free && fits()) {
                     found.push(Found { place, row, column });
+                } else if reading.text[place].starts_with(char::is_uppercase) {
+                    is_whole = false;
                 }
+            }
+            // A name that changed in only some places would make one person two.
+            if is_name && !is_whole {
+                found.truncate(earlier);
             }
         };
         for (position, row) in self
@@ -184,92 +194,6 @@ impl WordList {
         found.dedup_by(|later, earlier| later.place.start < earlier.place.end);
         found
     }
-}
-
-/// Puts `word` at `place`, with the capital that stood there and the `a` or `an` that it needs.
-#[inline]
-fn replace(text: &mut String, place: Range<usize>, word: &str, minds_grammar: bool) {
-    let old = &text[place.clone()];
-    let (first, rest) = word.split_at(word.chars().next().map_or(0, char::len_utf8));
-    let mut new = match old.starts_with(char::is_uppercase) {
-        true if minds_grammar && old.len() > 2 && !old.contains(char::is_lowercase) => {
-            word.to_uppercase()
-        }
-        true => first.to_uppercase() + rest,
-        false => word.into(),
-    };
-    if minds_grammar && text.contains('’') {
-        new = new.replace('\'', "’");
-    }
-    text.replace_range(place.clone(), &new);
-    let before = text[..place.start].strip_suffix(' ').unwrap_or_default();
-    let article = before
-        .rsplit(|letter: char| !letter.is_alphanumeric())
-        .next()
-        .unwrap_or_default();
-    if minds_grammar && is_among(article, "a an A An") {
-        let has_vowel = word.starts_with(['a', 'e', 'i', 'o', 'u', 'A', 'E', 'I', 'O'])
-            && !word.starts_with("us");
-        let start = before.len() - article.len();
-        text.replace_range(start + 1..place.start - 1, if has_vowel { "n" } else { "" });
-    }
-}
-
-/// With one word of `list` replaced by another of its row or, if the list has groups, with every
-/// word of one group moved to another. A text with no such word is discarded. A word of a built-in
-/// list counts only where it has the sense that the list means.
-///
-/// ```
-/// # use metamorphic::text::*;
-/// # use metamorphic::prelude::Just;
-/// let relations = metamorphic::suite! {
-///     for s in Just("one cat") {
-///         swap(s, WordList::new("pets", [["cat", "dog"]])) == "one dog";
-///     }
-/// };
-/// assert!(relations[0].runner().seed(1).run().passed());
-/// ```
-#[inline]
-pub fn swap(text: &str, list: &WordList) -> String {
-    let reading = if list.is_built_in {
-        Reading::of_english(text)
-    } else {
-        Reading::of(text)
-    };
-    let released = reading.is_as_released.then(|| list.as_released());
-    let list = released.as_ref().unwrap_or(list);
-    let found = list.find(&reading);
-    if found.is_empty() {
-        let name = &list.name;
-        discard(&format!(
-            "a text with no word of the list `{name}` (add to it with `also_finding`, or supply your own with `WordList::new`; a pack takes `{name} in Just(list)`)"
-        ));
-    }
-    let chosen = found[draw(0..found.len())].clone();
-    let width = list.rows[chosen.row].words.len();
-    let to = chosen
-        .column
-        .map_or_else(|| draw(0..width), |from| (from + draw(1..width)) % width);
-    if let Some(group) = list.groups.get(to) {
-        classify(&format!("{}: {group}", list.name), true);
-    }
-    let moves = |other: &Found| match chosen.column {
-        _ if list.groups.is_empty() => other.place == chosen.place,
-        Some(_) => other.column == chosen.column,
-        None => text[other.place.clone()] == text[chosen.place.clone()],
-    };
-    let minds_grammar = list.is_built_in && !reading.is_as_released;
-    let mut swapped = text.to_owned();
-    for Found { place, row, .. } in found.iter().rev().filter(|other| moves(other)) {
-        let position = reading.words.iter().position(|word| word.place == *place);
-        let pronoun = position
-            .filter(|_| minds_grammar)
-            .and_then(|position| opposite_pronoun(&reading, position));
-        if let Some(word) = pronoun.or(list.rows[*row].words.get(to).map(String::as_str)) {
-            replace(&mut swapped, place.clone(), word, minds_grammar);
-        }
-    }
-    swapped
 }
 
 impl Debug for WordList {
