@@ -58,7 +58,7 @@ metamorphic! {
     ambiguous_dates_stay_apart: date("01/03/2026").is_none();
 
     negation: negate("The film was good.") == "The film was not good.";
-    clauses: swap_clauses("The film was good, and we left.") == "We left, and the film was good.";
+    clauses: swap_clauses("The film was good, and we are happy.") == "We are happy, and the film was good.";
     groups_move_together: swap("She told a woman's sister.", WordList::genders()) == "He told a man's brother.";
     own_words: swap("A cat.", WordList::new("pets", [["cat", "dog"]])) == "A dog.";
     for text in template("A <car> is parked on the <street>", &[("car", &["van", "<street>"]), ("street", &["bridge"])]) {
@@ -66,7 +66,7 @@ metamorphic! {
     }
 
     speed_keeps_the_pitch: close((frequency(speed(tone(), 1.25)), speed(tone(), 1.25).samples().len()), (200.0, 6_400), rel(0.02));
-    pitch_keeps_the_speed: close((frequency(pitch(tone(), 4.0)), pitch(tone(), 4.0).samples().len()), (252.0, 8_000), rel(0.02));
+    pitch_keeps_the_speed: close((frequency(pitch(tone(), 4.0)), pitch(tone(), 4.0).samples().len() as f64), (252.0, 8_000.0), rel(0.02));
 }
 
 fn judge(max_error: f64) -> Judge {

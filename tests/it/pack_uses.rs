@@ -67,7 +67,7 @@ fn a_failure_names_the_pack_and_points_at_the_use() {
         &[
             &place,
             "`ignores_order` of the pack `packs::sequence::sorting`",
-            "Applies where equal",
+            "Applies where elements",
         ],
     );
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 type Operation = fn(Vec<u8>, Vec<u8>) -> Vec<u8>;
 type Entries = Vec<(u8, u8)>;
+type Replica = BTreeMap<u8, u8>;
 
 /// Whether an element stays, given whether it is in the first set and in the second.
 type Rule = fn(bool, bool) -> bool;
@@ -85,7 +86,7 @@ audit! { set:
         (|entries| entries, first_of) skip(last_write_wins);
         (|entries| newest_first(entries).into_iter().take(1).collect(), first_of) skip(ignores_other_keys, ignores_insertion_order);
     }
-    merge = merge(merge: fn(BTreeMap<u8, u8>, BTreeMap<u8, u8>) -> BTreeMap<u8, u8>) {
+    merge = merge(merge: fn(Replica, Replica) -> Replica) {
         (Ord::max);
         (|mut a, b| { for (key, count) in b { a.entry(key).and_modify(|own| *own = count.max(*own)).or_insert(count); } a });
         (|a, b| a.into_iter().filter_map(|(key, flags)| Some((key, flags & b.get(&key)?))).collect());
