@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
-use mt_core::codec::Form;
+use mt_core::codec::ToJson;
 use mt_core::model::record::Record;
 use mt_options::Options;
 

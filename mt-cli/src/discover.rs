@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::process::{Command, Output};
 
-use mt_core::codec::Form;
+use mt_core::codec::{self, ToJson};
 use mt_core::model::asking::LIST;
 use mt_core::model::record::Relation;
 use mt_options::Options;
@@ -98,7 +98,7 @@ fn registry(binary: &Binary) -> Result<Vec<Relation>, String> {
     let answer = String::from_utf8_lossy(&answer.stdout);
     let listing = answer
         .lines()
-        .find_map(|line| serde_json::from_str(line.strip_prefix(LIST)?).ok());
+        .find_map(|line| codec::parse(line.strip_prefix(LIST)?).ok());
     let Some(mut relations) = listing.as_ref().and_then(Vec::<Relation>::from_json) else {
         let cause = "it did not list its relations; use the same version of this tool and of metamorphic-testing";
         return Err(unusable(binary, cause));

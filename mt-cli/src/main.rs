@@ -18,7 +18,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
-use mt_core::codec::Form;
+use mt_core::codec::ToJson;
 use mt_core::text::printable;
 
 /// `Ok(false)` is a finding, and `Err` says why there could be none and what to do.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use mt_core::codec::Form;
+use mt_core::codec::{self, ToJson};
 use mt_core::model::record::{FORMAT, Record};
 
 use crate::cargo::Selection;
@@ -51,13 +51,8 @@ fn files(folder: &Path, found: &mut Vec<PathBuf>) -> std::io::Result<()> {
 
 pub fn read_one(path: &Path) -> Result<Record, String> {
     let text = mt_core::files::read_text(path).map_err(|error| error.to_string())?;
-    let whole: serde_json::Value = serde_json::from_str(&text).map_err(|error| {
-        let fault = if error.is_eof() {
-            "truncated"
-        } else {
-            "not valid JSON"
-        };
-        format!("it is {fault} ({error}); run that relation again, or delete the file")
+    let whole = codec::parse(&text).map_err(|error| {
+        format!("it is truncated or not valid JSON ({error}); run that relation again, or delete the file")
     })?;
     if let Some(newer) = whole["format"].as_u64().filter(|format| *format > FORMAT) {
         return Err(format!(

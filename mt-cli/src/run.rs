@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use mt_core::codec::Form;
+use mt_core::codec::ToJson;
 use mt_core::model::fuzzing::{JOB, Job};
 
 use crate::cargo::Selection;

@@ -10,23 +10,22 @@ use mt_options::StableHasher;
 
 use crate::text::boundary_before;
 
-/// The text of a file in UTF-8, or UTF-16 with a byte order mark, with `\n` for every line end.
+/// The text of a file in UTF-8, with `\n` for every line end.
 pub fn read_text(path: &Path) -> io::Result<String> {
-    let bytes = std::fs::read(path)?;
-    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    if is_malformed {
-        let line = 1 + text
-            .chars()
-            .take_while(|&letter| letter != '\u{fffd}')
-            .filter(|&letter| letter == '\n')
-            .count();
-        let cause = format!("line {line} is not {}; save it as UTF-8", encoding.name());
-        return Err(io::Error::new(io::ErrorKind::InvalidData, cause));
+    match std::fs::read_to_string(path) {
+        Err(error) if error.kind() == io::ErrorKind::InvalidData => Err(io::Error::new(
+            error.kind(),
+            "it is not UTF-8; save it as UTF-8",
+        )),
+        read => read.map(|text| plain_lines(&text)),
     }
-    Ok(text
-        .trim_start_matches('\u{feff}')
+}
+
+/// The text without a byte order mark, and with `\n` for every line end.
+pub fn plain_lines(text: &str) -> String {
+    text.trim_start_matches('\u{feff}')
         .replace("\r\n", "\n")
-        .replace('\r', "\n"))
+        .replace('\r', "\n")
 }
 
 /// The Rust files at or below `path`, in order.

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::sync::Once;
 
-use crate::codec::Form;
+use crate::codec::ToJson;
 use crate::engine::{self, Relation, Runner, relations};
 use crate::model::asking::{LIST, PREVIEW};
 use crate::model::{Outcome, ProblemKind};

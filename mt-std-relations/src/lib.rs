@@ -11,6 +11,8 @@ pub mod audio;
 #[cfg(feature = "models")]
 pub mod calls;
 #[cfg(feature = "models")]
+mod encoding;
+#[cfg(feature = "models")]
 pub mod extraction;
 #[cfg(feature = "models")]
 pub mod fixtures;
@@ -18,6 +20,8 @@ pub mod general;
 pub mod graph;
 #[cfg(feature = "models")]
 pub mod image;
+#[cfg(feature = "models")]
+mod json;
 #[cfg(feature = "models")]
 pub mod learning;
 #[cfg(feature = "models")]

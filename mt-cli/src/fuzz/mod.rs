@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use cargo_metadata::Metadata;
 use clap::Args;
-use mt_core::codec::Form;
+use mt_core::codec::ToJson;
 use mt_core::model::fuzzing::{SOURCES, TAKEN};
 
 use crate::cargo::Selection;

@@ -8,7 +8,7 @@ mod markdown;
 use std::path::PathBuf;
 
 use clap::Args;
-use mt_core::codec::Form;
+use mt_core::codec::ToJson;
 use mt_core::model::record::Record;
 
 use crate::cargo::Selection;

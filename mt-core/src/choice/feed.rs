@@ -5,10 +5,8 @@
 //! lets us choose all of them, but a range that is sampled after its end never returns. So it
 //! serves only to shrink strategies that are known to read little.
 
-use serde_json::Value;
-
 use super::{Patch, Rng};
-use crate::codec::Form;
+use crate::codec::{ToJson, Value};
 
 /// The words that give the start of a range. A zero would be rejected as biased.
 const LOWEST: [u32; 2] = [1, 0];
@@ -96,13 +94,15 @@ impl Feed {
     }
 }
 
-impl Form for Feed {
+impl ToJson for Feed {
     fn to_json(&self) -> Value {
-        self.first_words.as_slice().into()
+        Value::from_iter(self.first_words.map(|word| u64::from(word).into()))
     }
 
     fn from_json(value: &Value) -> Option<Self> {
-        let first_words = serde_json::from_value(value.clone()).ok()?;
+        let word = |word: &Value| u32::try_from(word.as_u64()?).ok();
+        let words: Option<Vec<_>> = value.as_array()?.iter().map(word).collect();
+        let first_words = words?.try_into().ok()?;
         Some(Self { first_words })
     }
 }

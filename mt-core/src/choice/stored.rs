@@ -1,9 +1,7 @@
 //! Choices as pins and corpora store them. Every released form must stay readable.
 
-use serde_json::{Value, json};
-
 use super::{Choice, Feed, Float, Opaque, Patch, REDRAW, Role};
-use crate::codec::Form;
+use crate::codec::{ToJson, Value};
 
 fn read_patches(list: &Value) -> Option<Vec<Patch>> {
     let patch = |pair: &Value| {
@@ -19,13 +17,13 @@ pub(crate) fn read_choice(value: &Value) -> Option<Choice> {
     let int = |value| Choice::int(value, i128::MIN, i128::MAX, Role::Number);
     Some(match value {
         Value::Array(items) => Choice::group(items.iter().map(read_choice).collect::<Option<_>>()?),
-        Value::Number(number) if number.is_f64() => Choice::Float(Float {
-            value: number.as_f64()?,
+        Value::Float(number) => Choice::Float(Float {
+            value: *number,
             low: f64::MIN,
             high: f64::MAX,
             single: false,
         }),
-        Value::Number(number) => int(number.as_i128()?),
+        Value::Integer(number) => int(*number),
         Value::Null => REDRAW.clone(),
         Value::String(digits) => int(digits.parse().ok()?),
         _ => Choice::Opaque(Opaque {
@@ -61,12 +59,11 @@ pub(crate) fn write_choice(choice: &Choice) -> Value {
                     .iter()
                     .map(|&simplify| if simplify { 's' } else { 'c' }),
             );
-            let mut entry = json!({ "feed": feed.to_json(), "steps": steps });
+            let mut entry = Value::object([("feed", feed.to_json()), ("steps", steps.into())]);
             if !patches.is_empty() {
-                entry["patches"] = patches
-                    .iter()
-                    .map(|patch| json!([patch.position, patch.words]))
-                    .collect();
+                let pair =
+                    |patch: &Patch| Value::Array(vec![patch.position.into(), patch.words.into()]);
+                entry.set("patches", patches.iter().map(pair).collect());
             }
             entry
         }

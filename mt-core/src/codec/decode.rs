@@ -1,8 +1,9 @@
 //! Reads back what the encoder wrote.
 
-use serde_core::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
+use serde_core::de::value::{Error, MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde_core::de::{Deserializer, Error as _, IntoDeserializer, Visitor};
-use serde_json::{Error, Value};
+
+use super::Value;
 
 pub(super) struct Decoder(pub Value);
 
@@ -44,7 +45,12 @@ impl<'de> Deserializer<'de> for Decoder {
                 entries(fields.into_iter().map(|(key, value)| (key.into(), value)))
                     .deserialize_any(visitor)
             }
-            scalar => scalar.deserialize_any(visitor),
+            Value::Null => visitor.visit_unit(),
+            Value::Bool(value) => visitor.visit_bool(value),
+            Value::Integer(number @ 0..) => visitor.visit_u64(number as u64),
+            Value::Integer(number) => visitor.visit_i64(number as i64),
+            Value::Float(number) => visitor.visit_f64(number),
+            Value::String(text) => visitor.visit_string(text),
         }
     }
 
@@ -64,7 +70,7 @@ impl<'de> Deserializer<'de> for Decoder {
     }
 
     fn deserialize_option<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Error> {
-        match self.0.get_mut("Some").map(Value::take) {
+        match self.0.get_mut("Some").map(std::mem::take) {
             Some(wrapped) => visitor.visit_some(Self(wrapped)),
             None if self.0.is_null() => visitor.visit_none(),
             None => visitor.visit_some(self),
@@ -74,8 +80,10 @@ impl<'de> Deserializer<'de> for Decoder {
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         match self.0 {
             Value::Array(pairs) => {
-                let pair =
-                    |mut pair: Value| Some((pair.get_mut(0)?.take(), pair.get_mut(1)?.take()));
+                let pair = |pair| match pair {
+                    Value::Array(pair) => <[Value; 2]>::try_from(pair).ok().map(Into::into),
+                    _ => None,
+                };
                 let pairs: Option<Vec<_>> = pairs.into_iter().map(pair).collect();
                 entries(
                     pairs

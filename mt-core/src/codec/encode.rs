@@ -4,8 +4,10 @@
 use std::cell::Cell;
 
 use serde_core::Serialize;
+use serde_core::de::value::Error;
 use serde_core::ser::{self, Serializer};
-use serde_json::{Error, Value, json};
+
+use super::Value;
 
 /// Holds how many more elements and bytes of text it will write.
 #[derive(Clone, Copy)]
@@ -34,10 +36,10 @@ impl<'a> Encoder<'a> {
 
 type Encoded = Result<Value, Error>;
 
-macro_rules! plain {
+macro_rules! integers {
     ($($method:ident $type:ty),*) => {$(
         fn $method(self, value: $type) -> Encoded {
-            Ok(json!(value))
+            Ok(Value::Integer(value.into()))
         }
     )*};
 }
@@ -46,9 +48,9 @@ macro_rules! floats {
     ($($method:ident $type:ty),*) => {$(
         fn $method(self, value: $type) -> Encoded {
             Ok(match value {
-                _ if value.is_finite() => json!(f64::from(value)),
-                _ if value.is_nan() && value.to_bits() != <$type>::NAN.to_bits() => json!(format!("NaN:{:x}", value.to_bits())),
-                _ => json!(value.to_string()),
+                _ if value.is_finite() => Value::Float(value.into()),
+                _ if value.is_nan() && value.to_bits() != <$type>::NAN.to_bits() => format!("NaN:{:x}", value.to_bits()).into(),
+                _ => value.to_string().into(),
             })
         }
     )*};
@@ -65,17 +67,25 @@ impl<'a> Serializer for Encoder<'a> {
     type SerializeStruct = Parts<'a>;
     type SerializeStructVariant = Parts<'a>;
 
-    plain!(serialize_bool bool, serialize_char char);
-    plain!(serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64);
-    plain!(serialize_u8 u8, serialize_u16 u16, serialize_u32 u32, serialize_u64 u64);
+    integers!(serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64);
+    integers!(serialize_u8 u8, serialize_u16 u16, serialize_u32 u32, serialize_u64 u64);
     floats!(serialize_f32 f32, serialize_f64 f64);
+
+    fn serialize_bool(self, value: bool) -> Encoded {
+        Ok(value.into())
+    }
+
+    fn serialize_char(self, value: char) -> Encoded {
+        Ok(value.to_string().into())
+    }
 
     fn serialize_str(self, value: &str) -> Encoded {
         self.spend(value.len()).map(|_| value.into())
     }
 
     fn serialize_bytes(self, value: &[u8]) -> Encoded {
-        self.spend(value.len()).map(|_| value.into())
+        self.spend(value.len())?;
+        Ok(value.iter().map(|&byte| u64::from(byte).into()).collect())
     }
 
     fn serialize_i128(self, value: i128) -> Encoded {
@@ -93,7 +103,7 @@ impl<'a> Serializer for Encoder<'a> {
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Encoded {
         let value = value.serialize(self)?;
         Ok(if value.is_null() || value.get("Some").is_some() {
-            json!({ "Some": value })
+            Value::object([("Some", value)])
         } else {
             value
         })
@@ -126,7 +136,7 @@ impl<'a> Serializer for Encoder<'a> {
         variant: &'static str,
         value: &T,
     ) -> Encoded {
-        Ok(json!({ variant: value.serialize(self)? }))
+        Ok(Value::object([(variant, value.serialize(self)?)]))
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Result<Parts<'a>, Error> {
@@ -184,17 +194,14 @@ impl Parts<'_> {
     }
 
     fn finish(self, named: bool) -> Encoded {
-        let names = self
-            .keys
-            .iter()
-            .map(|key| key.as_str().unwrap_or_default().to_owned());
+        let names = self.keys.iter().map(|key| key.as_str().unwrap_or_default());
         let value = if named {
-            Value::Object(names.zip(self.values).collect())
+            Value::object(names.zip(self.values))
         } else {
             Value::Array(self.values)
         };
         Ok(match self.variant {
-            Some(variant) => json!({ variant: value }),
+            Some(variant) => Value::object([(variant, value)]),
             None => value,
         })
     }
@@ -238,14 +245,14 @@ impl ser::SerializeMap for Parts<'_> {
     }
 
     fn end(self) -> Encoded {
-        if self.keys.iter().all(Value::is_string) {
+        if self.keys.iter().all(|key| key.as_str().is_some()) {
             return self.finish(true);
         }
         Ok(self
             .keys
             .into_iter()
             .zip(self.values)
-            .map(|(key, value)| json!([key, value]))
+            .map(|(key, value)| Value::Array(vec![key, value]))
             .collect())
     }
 }

@@ -1,17 +1,19 @@
-//! Values as JSON, exactly, and whichever features a user's build turns on in serde_json.
+//! Values as JSON, exactly.
 
 mod decode;
 mod encode;
-mod form;
-mod json;
+mod syntax;
+mod to_json;
+mod value;
 
 use std::cell::Cell;
 
 use serde_core::{Deserialize, Serialize};
 
-pub use form::Form;
-pub(crate) use form::{enum_forms, name_forms, struct_forms};
-pub use json::{canonical, parse};
+pub use syntax::{SyntaxError, parse};
+pub use to_json::ToJson;
+pub(crate) use to_json::{json_enums, json_names, json_structs};
+pub use value::Value;
 
 /// In elements and bytes of text.
 const LARGEST_VALUE: usize = 1 << 20;
@@ -28,7 +30,6 @@ pub(crate) fn store<T: Serialize>(value: &T) -> Option<String> {
 
 /// The reverse of [`store`].
 pub(crate) fn restore<T: Deserialize<'static>>(text: &str) -> Result<T, String> {
-    parse(text)
-        .and_then(|value| T::deserialize(decode::Decoder(value)))
-        .map_err(|error| error.to_string())
+    let value = parse(text).map_err(|error| error.to_string())?;
+    T::deserialize(decode::Decoder(value)).map_err(|error| error.to_string())
 }

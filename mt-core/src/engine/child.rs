@@ -10,7 +10,7 @@ use super::Relation;
 use super::executor::{Place, Target};
 use super::worker::{self, Briefing, Reply, Request};
 use crate::case::Meter;
-use crate::codec::{self, Form};
+use crate::codec::{self, ToJson};
 use crate::model::{Ending, Evidence, Trial};
 
 /// Holds the test's name, then the place of a negative control if that is what runs.
@@ -33,7 +33,7 @@ fn lines(stream: impl Read) -> impl Iterator<Item = String> {
         .map(|line| String::from_utf8_lossy(&line).into_owned())
 }
 
-fn decode<T: Form>(line: &str) -> Option<T> {
+fn decode<T: ToJson>(line: &str) -> Option<T> {
     T::from_json(&codec::parse(line).ok()?)
 }
 
@@ -142,7 +142,7 @@ impl Child {
     }
 
     /// A child that is gone shows as a missing reply.
-    pub(super) fn send(&mut self, message: &impl Form) {
+    pub(super) fn send(&mut self, message: &impl ToJson) {
         let _ = self
             .requests
             .write_all(format!("{}\n", message.to_json()).as_bytes());

@@ -5,13 +5,13 @@ use super::executor::Place;
 use super::worker::{Briefing, Reply, Request};
 use crate::case::Policy;
 use crate::choice::{Choice, Float, Int, Opaque, Patch, Record, Role};
-use crate::codec::{enum_forms, struct_forms};
+use crate::codec::{json_enums, json_structs};
 use crate::model::{
     Blame, Calls, Detail, Ending, Event, Evidence, Extent, Label, Notes, Pinned, Plan, Sign,
     SignKind, Stored, Trace, Trial,
 };
 
-struct_forms! {
+json_structs! {
     Place { control, attempt, is_replaced }
     Briefing { policy, max_calls, calls }
     Policy { reruns_errors, keeps_odds, previews }
@@ -33,7 +33,7 @@ struct_forms! {
     Extent { fixtures, sampled }
 }
 
-enum_forms! {
+json_enums! {
     Reply { Event(event), Done { trial, evidence } }
     Event {
         SettingUp, SetUp, Restarted, Input(choices), Stored(input), Draw(choices), Drawn(json),

@@ -1,6 +1,6 @@
 //! What `cargo metamorphic fuzz`, a test and its searchers tell each other. It is not stored.
 
-use crate::codec::struct_forms;
+use crate::codec::json_structs;
 
 /// The variable that holds a [`Job`].
 pub const JOB: &str = "__METAMORPHIC_FUZZ";
@@ -43,6 +43,6 @@ impl Progress {
     }
 }
 
-struct_forms! {
+json_structs! {
     Job { corpus, scratch, searchers, fails_fast }
 }

@@ -9,7 +9,7 @@ use mt_options::Options;
 pub use super::outcome::Rate;
 pub use super::trace::Line;
 use super::trace::Part;
-use crate::codec::{name_forms, struct_forms};
+use crate::codec::{json_names, json_structs};
 
 pub const FORMAT: u64 = 1;
 
@@ -157,7 +157,7 @@ impl Record {
     }
 }
 
-struct_forms! {
+json_structs! {
     Record {
         format, relation, commit, shard, timestamp, passed, status, seed, seconds, settings,
         counts, discards, labels, calls, latency, fixtures, origins, warnings, rate, caught, samples, counterexample,
@@ -174,7 +174,7 @@ struct_forms! {
     Line { name, part, value }
 }
 
-name_forms! {
+json_names! {
     Status {
         Violated = "violated", Unusable = "unusable", Incomplete = "incomplete", Empty = "empty",
         Held = "held"

@@ -1,10 +1,8 @@
 //! The pin file's JSON. Every released format must stay readable.
 
-use serde_json::{Map, Value, json};
-
 use crate::choice::Choice;
 use crate::choice::stored::{read_choice, write_choice};
-use crate::codec::{self, Form};
+use crate::codec::{self, ToJson, Value};
 use crate::model::{Description, Pinned, Stored};
 
 const FORMAT: u64 = 1;
@@ -35,7 +33,7 @@ pub(super) fn parse(text: &str) -> Result<Value, String> {
     }
 }
 
-/// Each pin, with the kind of target that wrote it. Release 0.1 did not say.
+/// Each pin, with the kind of target that wrote it. The field is optional.
 pub(super) fn pins(document: &Value) -> Result<Vec<(Pinned, Option<String>)>, String> {
     let pins = document["pins"]
         .as_array()
@@ -96,34 +94,48 @@ fn read_pin(pin: &Value) -> Result<Pinned, String> {
 fn write_pin(pin: &Pinned) -> Value {
     let value = |json: &Option<String>| codec::parse(json.as_ref()?).ok();
     let input = |input: &Stored| match value(&input.json) {
-        Some(value) => json!({ "value": value }),
-        None => json!({ "note": BY_SEED, "choices": write_choice(&input.choices) }),
+        Some(value) => Value::object([("value", value)]),
+        None => Value::object([
+            ("note", BY_SEED.into()),
+            ("choices", write_choice(&input.choices)),
+        ]),
     };
-    let mut written = json!({ "inputs": Map::from_iter(pin.inputs.iter().map(|stored| (stored.name.clone(), input(stored)))) });
+    let inputs = pin
+        .inputs
+        .iter()
+        .map(|stored| (stored.name.as_str(), input(stored)));
+    let mut written = Value::object([("inputs", Value::object(inputs))]);
     if let Some(milliseconds) = pin.hangs_for {
-        written["hangs_for_ms"] = milliseconds.into();
+        written.set("hangs_for_ms", milliseconds.into());
     }
     if !pin.draws.items().is_empty() {
-        written["draws"] = json!({ "choices": write_choice(&pin.draws) });
+        let mut draws = Value::object([("choices", write_choice(&pin.draws))]);
         if pin.drawn.iter().any(Option::is_some) {
-            written["draws"]["values"] = pin.drawn.iter().map(value).collect();
+            let values = pin.drawn.iter().map(|json| value(json).unwrap_or_default());
+            draws.set("values", values.collect());
         }
         if pin.draws.is_opaque() && pin.drawn.contains(&None) {
-            written["draws"]["note"] = BY_SEED.into();
+            draws.set("note", BY_SEED.into());
         }
+        written.set("draws", draws);
     }
     written
 }
 
 /// The document with `pin` added. Whatever else it holds is kept.
 pub(super) fn with_pin(document: Option<Value>, relation: &Description, pin: &Pinned) -> Value {
-    let mut document =
-        document.unwrap_or_else(|| json!({ "format": FORMAT, "relation": relation.statement, "generators": relation.binders, "pins": [] }));
+    let mut document = document.unwrap_or_else(|| {
+        Value::object([
+            ("format", FORMAT.into()),
+            ("relation", relation.statement.into()),
+            ("generators", relation.binders.into()),
+            ("pins", Value::Array(Vec::new())),
+        ])
+    });
     let mut pin = write_pin(pin);
-    pin["target"] = relation.target_kind().into();
-    if let Some(pins) = document["pins"]
-        .as_array_mut()
-        .filter(|pins| !pins.contains(&pin))
+    pin.set("target", relation.target_kind().into());
+    if let Some(Value::Array(pins)) = document.get_mut("pins")
+        && !pins.contains(&pin)
     {
         pins.push(pin);
     }
@@ -142,7 +154,9 @@ pub(super) fn print(document: &Value) -> String {
                 ['{', '}'],
                 fields
                     .iter()
-                    .map(|(key, field)| format!("{}: {}", json!(key), indented(field, depth + 1)))
+                    .map(|(key, field)| {
+                        format!("{}: {}", key.to_json(), indented(field, depth + 1))
+                    })
                     .collect(),
             ),
             _ => return value.to_string(),

@@ -6,8 +6,7 @@ mod orphans;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
+use crate::codec::Value;
 use crate::engine::NamedPin;
 use crate::files::{self, FolderLock};
 use crate::model::{Description, Pinned};
@@ -22,7 +21,7 @@ fn folder_of(relation: &Description) -> PathBuf {
     relation.root().join(FOLDER)
 }
 
-/// The name in release 0.1, which a library and a binary of one package share.
+/// A binary that has its library's name reads this file too, as stored pins may not name a target.
 fn plain_name(relation: &Description) -> String {
     files::name_for(relation.path()) + ".json"
 }

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use super::{FOLDER, document, folder_of, own_name, plain_name};
+use crate::codec::Value;
 use crate::engine::relations;
 use crate::model::Description;
 
 struct Orphan {
     file: String,
     statement: String,
-    /// Release 0.1 did not store them.
+    /// A pin file need not have them.
     generators: Option<String>,
 }
 
@@ -37,7 +38,7 @@ fn orphans(any: &Description) -> &'static [Orphan] {
                 crates.contains(&crate_of(file)) && file.ends_with(".json") && !taken.contains(file)
             })?;
             let document = document(&entry.path()).ok().flatten().unwrap_or_default();
-            let is_anothers = |pin: &serde_json::Value| {
+            let is_anothers = |pin: &Value| {
                 pin["target"]
                     .as_str()
                     .is_some_and(|kind| kind != any.target_kind())

@@ -8,7 +8,7 @@ use mt_options::StableHasher;
 
 use super::replay::replay;
 use super::terminal;
-use crate::codec::Form;
+use crate::codec::ToJson;
 use crate::files;
 use crate::model::record::{self, Record, Status};
 use crate::model::{Description, Ending, Line, Outcome, ProblemKind, Shown};

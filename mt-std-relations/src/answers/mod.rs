@@ -173,7 +173,7 @@ pub fn same_json(first: impl ToString, second: impl ToString, ignored: &[&str]) 
         ));
     }
     let parse = |side, text: String| {
-        mt_core::codec::parse(&text).map_err(|error| format!("the {side} is not JSON: {error}"))
+        crate::json::parse(&text).map_err(|error| format!("the {side} is not JSON: {error}"))
     };
     match (
         parse("first", first.to_string()),

@@ -6,8 +6,9 @@ use std::sync::LazyLock;
 
 use mt_core::case::calling::turn;
 use mt_core::case::current;
-use mt_core::codec;
 use serde_json::{Value, json};
+
+use crate::json::{canonical, parse};
 
 const FORMAT: u64 = 1;
 
@@ -80,7 +81,7 @@ impl Answers {
     pub(super) fn read(&mut self, text: &str, is_growing: bool) -> Result<(), String> {
         for line in text.split_inclusive('\n').skip(self.lines_read) {
             let number = self.lines_read + 1;
-            let call = codec::parse(line).unwrap_or_default();
+            let call = parse(line).unwrap_or_default();
             match call["format"].as_u64() {
                 Some(FORMAT) if call.get("answer").is_some() => self.add(call),
                 Some(newer) if newer > FORMAT => {
@@ -110,7 +111,7 @@ impl Answers {
             self.recorders.push(recorder.clone());
         }
         self.calls
-            .entry(codec::canonical(&call["request"]))
+            .entry(canonical(&call["request"]))
             .or_default()
             .push(call);
     }

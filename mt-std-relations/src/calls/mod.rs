@@ -10,13 +10,13 @@ use std::sync::{Mutex, PoisonError};
 
 use mt_core::case::calling::{Counter, start_call};
 use mt_core::case::{current, discard, label_origin, unusable};
-use mt_core::codec;
-use mt_core::files::read_text;
 use mt_options::{CallMode, StableHasher};
 use serde_core::Serialize;
 use serde_core::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::encoding::read_text;
+use crate::json::canonical;
 use answers::{Answers, Caller, is_error};
 use claim::Claim;
 
@@ -176,7 +176,7 @@ impl Recording {
     #[inline]
     fn look_up(&self, request: Value, mode: CallMode) -> Result<Value, Box<Asking>> {
         let caller = Caller::running();
-        let key = codec::canonical(&request);
+        let key = canonical(&request);
         let mut claim = None;
         let answer = match mode {
             CallMode::Live | CallMode::Record => None,
@@ -213,7 +213,7 @@ impl Recording {
         let question = StableHasher::of_text(&format!(
             "{} {} {request}",
             file.display(),
-            codec::canonical(&caller.system)
+            canonical(&caller.system)
         ));
         Claim::wait_for(question).unwrap_or_else(|error| {
             unusable(format!(

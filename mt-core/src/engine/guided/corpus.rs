@@ -5,11 +5,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use mt_options::StableHasher;
-use serde_json::json;
 
 use crate::choice::stored::{read_choice, write_choice};
 use crate::choice::{Choice, Record, Rng};
-use crate::codec;
+use crate::codec::{self, Value};
 use crate::files;
 use crate::model::Description;
 use crate::mutate::size;
@@ -119,8 +118,12 @@ impl Corpus {
         if size(&record.inputs) + size(&record.draws) > LARGEST_CASE {
             return Ok(());
         }
-        let case = json!({ "format": FORMAT, "inputs": write_choice(&record.inputs), "draws": write_choice(&record.draws) });
-        let text = codec::canonical(&case) + "\n";
+        let case = Value::object([
+            ("format", FORMAT.into()),
+            ("inputs", write_choice(&record.inputs)),
+            ("draws", write_choice(&record.draws)),
+        ]);
+        let text = format!("{case}\n");
         let name = format!("{:016x}.json", StableHasher::of_text(&text));
         let path = self.folder.join(&name);
         self.files_seen.insert(name.into());

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use super::executor::{Executor, Target};
 use super::explain::Descent;
 use super::{Relation, Runner};
-use crate::codec::{self, Form};
+use crate::codec::{self, ToJson};
 use crate::model::fuzzing::{JOB, Job, Progress, TAKEN};
 use crate::model::{Counterexample, Detail, Ending, Found, Outcome, Part, Plan, ProblemKind};
 use searcher::Briefing;

@@ -11,7 +11,7 @@ use super::journal::{self, DONE, Journal, TROUBLE};
 use super::signature;
 use crate::case::{Meter, Policy};
 use crate::choice::{Choice, Rng};
-use crate::codec::{self, Form, struct_forms};
+use crate::codec::{self, ToJson, json_structs};
 use crate::engine::Relation;
 use crate::engine::worker::Worker;
 use crate::literals::Literals;
@@ -41,7 +41,7 @@ pub(super) struct Briefing {
     pub violations: Vec<String>,
 }
 
-struct_forms! {
+json_structs! {
     Briefing { journal, seed, seconds, known, violations }
 }
 
@@ -69,7 +69,7 @@ struct Searcher {
     untraced: Vec<Choice>,
 }
 
-fn read<T: Form>(path: impl AsRef<Path>) -> Option<T> {
+fn read<T: ToJson>(path: impl AsRef<Path>) -> Option<T> {
     T::from_json(&codec::parse(&std::fs::read_to_string(path).ok()?).ok()?)
 }
 

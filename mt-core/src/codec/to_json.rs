@@ -3,9 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
+use super::Value;
 
-pub trait Form: Sized {
+pub trait ToJson: Sized {
     fn to_json(&self) -> Value;
 
     /// A missing field reads as `null`, which an option, a list and a map accept.
@@ -14,7 +14,7 @@ pub trait Form: Sized {
 
 macro_rules! scalars {
     ($($type:ty, $to:expr, $from:expr;)*) => {$(
-        impl Form for $type {
+        impl ToJson for $type {
             fn to_json(&self) -> Value {
                 $to(self.to_owned())
             }
@@ -35,7 +35,7 @@ scalars! {
     String, Value::from, |value: &Value| value.as_str().map(String::from);
 }
 
-impl<T: Form> Form for Vec<T> {
+impl<T: ToJson> ToJson for Vec<T> {
     fn to_json(&self) -> Value {
         self.iter().map(T::to_json).collect()
     }
@@ -48,11 +48,12 @@ impl<T: Form> Form for Vec<T> {
     }
 }
 
-impl<T: Form> Form for BTreeMap<String, T> {
+impl<T: ToJson> ToJson for BTreeMap<String, T> {
     fn to_json(&self) -> Value {
-        self.iter()
-            .map(|(key, value)| (key.as_str(), value.to_json()))
-            .collect()
+        Value::object(
+            self.iter()
+                .map(|(key, value)| (key.as_str(), value.to_json())),
+        )
     }
 
     fn from_json(value: &Value) -> Option<Self> {
@@ -66,7 +67,7 @@ impl<T: Form> Form for BTreeMap<String, T> {
     }
 }
 
-impl<T: Form> Form for Option<T> {
+impl<T: ToJson> ToJson for Option<T> {
     fn to_json(&self) -> Value {
         self.as_ref().map_or(Value::Null, T::to_json)
     }
@@ -80,7 +81,7 @@ impl<T: Form> Form for Option<T> {
     }
 }
 
-impl<T: Form> Form for Box<T> {
+impl<T: ToJson> ToJson for Box<T> {
     fn to_json(&self) -> Value {
         T::to_json(self)
     }
@@ -90,43 +91,41 @@ impl<T: Form> Form for Box<T> {
     }
 }
 
-/// Gives structs the form of an object with their fields' names.
-macro_rules! struct_forms {
+/// Writes structs as objects with their fields' names.
+macro_rules! json_structs {
     ($($type:ty { $($field:ident),* })*) => {$(
-        impl $crate::codec::Form for $type {
-            fn to_json(&self) -> serde_json::Value {
-                let mut fields = serde_json::Map::new();
-                $(fields.insert(stringify!($field).into(), $crate::codec::Form::to_json(&self.$field));)*
-                fields.into()
+        impl $crate::codec::ToJson for $type {
+            fn to_json(&self) -> $crate::codec::Value {
+                $crate::codec::Value::object(vec![$((stringify!($field), $crate::codec::ToJson::to_json(&self.$field))),*])
             }
 
-            fn from_json(value: &serde_json::Value) -> Option<Self> {
-                Some(Self { $($field: $crate::codec::Form::from_json(&value[stringify!($field)])?),* })
+            fn from_json(value: &$crate::codec::Value) -> Option<Self> {
+                Some(Self { $($field: $crate::codec::ToJson::from_json(&value[stringify!($field)])?),* })
             }
         }
     )*};
 }
 
-/// Gives enums the form of a list: the variant's name, then its fields.
-macro_rules! enum_forms {
+/// Writes enums as lists: the variant's name, then its fields.
+macro_rules! json_enums {
     ($($type:ty { $($variant:ident $(($only:ident))? $({ $($field:ident),* })?),* })*) => {$(
-        impl $crate::codec::Form for $type {
-            fn to_json(&self) -> serde_json::Value {
-                serde_json::Value::Array(match self {
+        impl $crate::codec::ToJson for $type {
+            fn to_json(&self) -> $crate::codec::Value {
+                $crate::codec::Value::Array(match self {
                     $(Self::$variant $(($only))? $({ $($field),* })? => vec![
                         stringify!($variant).into(),
-                        $($crate::codec::Form::to_json($only),)?
-                        $($($crate::codec::Form::to_json($field),)*)?
+                        $($crate::codec::ToJson::to_json($only),)?
+                        $($($crate::codec::ToJson::to_json($field),)*)?
                     ],)*
                 })
             }
 
-            fn from_json(value: &serde_json::Value) -> Option<Self> {
+            fn from_json(value: &$crate::codec::Value) -> Option<Self> {
                 let mut parts = value.as_array()?.iter();
                 match parts.next()?.as_str()? {
                     $(stringify!($variant) => {
-                        $(let $only = $crate::codec::Form::from_json(parts.next()?)?;)?
-                        $($(let $field = $crate::codec::Form::from_json(parts.next()?)?;)*)?
+                        $(let $only = $crate::codec::ToJson::from_json(parts.next()?)?;)?
+                        $($(let $field = $crate::codec::ToJson::from_json(parts.next()?)?;)*)?
                         Some(Self::$variant $(($only))? $({ $($field),* })?)
                     })*
                     _ => None,
@@ -136,17 +135,17 @@ macro_rules! enum_forms {
     )*};
 }
 
-/// Gives enums without fields the form of a name.
-macro_rules! name_forms {
+/// Writes enums without fields as names.
+macro_rules! json_names {
     ($($type:ty { $($variant:ident = $name:literal),* })*) => {$(
-        impl $crate::codec::Form for $type {
-            fn to_json(&self) -> serde_json::Value {
+        impl $crate::codec::ToJson for $type {
+            fn to_json(&self) -> $crate::codec::Value {
                 match self {
                     $(Self::$variant => $name.into(),)*
                 }
             }
 
-            fn from_json(value: &serde_json::Value) -> Option<Self> {
+            fn from_json(value: &$crate::codec::Value) -> Option<Self> {
                 match value.as_str()? {
                     $($name => Some(Self::$variant),)*
                     _ => None,
@@ -156,4 +155,4 @@ macro_rules! name_forms {
     )*};
 }
 
-pub(crate) use {enum_forms, name_forms, struct_forms};
+pub(crate) use {json_enums, json_names, json_structs};
