@@ -28,9 +28,9 @@ pub fn preview(options: &Options) -> Finding {
     }
     let mut all_can_run = true;
     for test in tests {
-        // A library of release 0.1 would take this for a run, and make the calls.
+        // A library that lists no labels knows no previews either, and would make the paid calls.
         if test.relation.labels.is_none() {
-            return Err("this needs a later metamorphic-testing than 0.1; upgrade it".into());
+            return Err("this metamorphic-testing is too old for previews; upgrade it".into());
         }
         let output = test
             .command()

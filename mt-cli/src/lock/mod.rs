@@ -25,7 +25,7 @@ pub struct Entry {
     pub path: String,
     statement: String,
     generators: String,
-    /// `None` in a lock of release 0.1, which therefore cannot say whether they changed.
+    /// A stored lock may lack them, and then cannot say whether they changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     labels: Option<String>,
     options: BTreeMap<String, String>,

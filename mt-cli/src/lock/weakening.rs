@@ -123,7 +123,7 @@ pub(super) fn differences(old: &Entry, new: &Entry) -> String {
     }
     let mut before = old.typed_options();
     let after = new.typed_options();
-    // Release 0.1 did not write down a `should_panic` that was already there.
+    // A lock without labels does not record `should_panic` either, so it may have been there.
     before.should_panic |= old.labels.is_none();
     for name in weakened(&before, &after) {
         lines += &change(name, old.options.get(name), new.options.get(name));

@@ -33,7 +33,7 @@ fn test_case(record: &Record) -> TestCase {
 
 pub(super) fn render(records: &Records) -> Result<String, String> {
     let mut suite = TestSuite::new("metamorphic");
-    // Records of release 0.1 have no time of their own.
+    // A stored record may have no time of its own.
     let earliest = records
         .all
         .iter()

@@ -42,7 +42,6 @@ struct Tapes {
 
 pub struct Chooser {
     rng: Cell<Rng>,
-    explores: bool,
     nudge: Cell<bool>,
     force: Cell<Force>,
     made: Cell<u64>,
@@ -69,9 +68,8 @@ fn stack_address() -> usize {
 }
 
 impl Chooser {
-    pub(super) fn new(explores: bool) -> Self {
+    pub(super) fn new() -> Self {
         Self {
-            explores,
             rng: Cell::new(Rng::from_state(0)),
             nudge: Cell::new(false),
             force: Cell::new(Force::Nothing),
@@ -135,10 +133,7 @@ impl Chooser {
 
     #[inline(always)]
     pub(crate) fn start_stream(&self, seed: u64, index: u64) {
-        self.rng.set(Rng {
-            explores: self.explores,
-            ..Rng::for_case(seed, index)
-        });
+        self.rng.set(Rng::for_case(seed, index));
     }
 
     pub(super) fn checkpoint(&self) -> Checkpoint {

@@ -11,7 +11,7 @@ mod meter;
 mod panics;
 mod watch;
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
@@ -43,8 +43,8 @@ pub type Body = fn(&Case);
 pub(crate) struct Policy {
     /// Whether a case that met an error runs once more.
     pub reruns_errors: bool,
-    /// Whether generators keep the odds that a pass rate or a recording depends on.
-    pub keeps_odds: bool,
+    /// Whether answers may be recorded, so that a fixture must always ask the same questions.
+    pub may_record: bool,
     /// Whether a case ends in place of its first costly call.
     pub previews: bool,
 }
@@ -53,7 +53,7 @@ impl Policy {
     pub(crate) fn of(options: &Options) -> Self {
         Self {
             reruns_errors: !options.allows(Check::Errors),
-            keeps_odds: options.is_costly() || CallMode::current() != CallMode::Live,
+            may_record: options.is_costly() || CallMode::current() != CallMode::Live,
             previews: false,
         }
     }
@@ -73,9 +73,6 @@ pub struct Case {
     pub options: Options,
     call_mode: CallMode,
     nesting: calling::Nesting,
-    /// Whether transformations and draws are those of release 0.1, whose recording is replayed.
-    is_as_released: Cell<bool>,
-    must_restart: Cell<bool>,
 }
 
 thread_local! {
@@ -112,7 +109,7 @@ impl Case {
     ) -> Rc<Self> {
         let written = relation.map_or(&[][..], |relation| relation.options);
         Rc::new(Self {
-            chooser: Chooser::new(!policy.keeps_odds),
+            chooser: Chooser::new(),
             inputs: Inputs::default(),
             journal: Journal::new(listener),
             watch: Watch::default(),
@@ -123,21 +120,7 @@ impl Case {
             options: Options::from_pairs(written.iter().copied()).unwrap_or_default(),
             call_mode: relation.map_or(CallMode::Live, |_| CallMode::current()),
             nesting: calling::Nesting::default(),
-            is_as_released: Cell::new(false),
-            must_restart: Cell::new(false),
         })
-    }
-
-    pub fn is_as_released(&self) -> bool {
-        self.is_as_released.get()
-    }
-
-    /// From this case on, asks the questions that release 0.1 asked. The case starts again.
-    pub fn go_back_to_release_0_1(&self) {
-        if !self.is_as_released.replace(true) {
-            self.must_restart.set(true);
-            discard("a restart");
-        }
     }
 
     /// Runs `body` outside any relation, as a generator does in a plain `proptest!`.
@@ -151,11 +134,7 @@ impl Case {
     pub(crate) fn run(&self, plan: &Plan, detail: Detail, body: &dyn Fn(&Self)) -> Trial {
         // With `retry`, each call has had its further tries by the time that an error counts.
         let has_retried = self.policy.reruns_errors && self.options.retry.is_some();
-        let mut first = self.run_once(plan, detail, body, has_retried);
-        if self.must_restart.replace(false) {
-            self.journal.tell(Event::Restarted);
-            first = self.run_once(plan, detail, body, has_retried);
-        }
+        let first = self.run_once(plan, detail, body, has_retried);
         if !matches!(first.ending, Ending::Errored { .. })
             || !self.policy.reruns_errors
             || has_retried

@@ -58,7 +58,7 @@ impl Feed {
         }
     }
 
-    /// A plain random stream. Stored pins and recordings depend on it, so it must not change.
+    /// A plain random stream. Pins that store a seed depend on it, so it must not change.
     pub(crate) fn from_seed(seed: u64) -> Self {
         let mut rng = Rng::from_state(seed);
         let high = random_pair(&mut rng);

@@ -8,9 +8,6 @@ pub struct Rng {
     pub size: usize,
     /// Fixed for a case, so that its inputs share an alphabet and a magnitude.
     pub theme: u64,
-    /// Whether to use the kinds of value that release 0.1 lacked. Recordings and pass rates
-    /// depend on the odds that it had.
-    pub(crate) explores: bool,
     /// Whether integers are uniform, so that a long history has many distinct keys.
     pub(crate) spreads: bool,
 }
@@ -38,7 +35,6 @@ impl Rng {
             state,
             size: FULL_SIZE,
             theme: 0,
-            explores: false,
             spreads: false,
         }
     }
@@ -85,7 +81,7 @@ impl Rng {
     /// keys and lengths meet.
     #[inline]
     pub(crate) fn recurring(&mut self) -> Option<usize> {
-        if !self.explores || self.theme >> 32 & 7 != 0 || self.one_in(3) {
+        if self.theme >> 32 & 7 != 0 || self.one_in(3) {
             return None;
         }
         let member = self.below(2) as u64;

@@ -1,4 +1,4 @@
-//! Choices as pins and corpora store them. Every released form must stay readable.
+//! Choices as pins and corpora store them. Every form that was ever stored must stay readable.
 
 use super::{Choice, Feed, Float, Opaque, Patch, REDRAW, Role};
 use crate::codec::{ToJson, Value};

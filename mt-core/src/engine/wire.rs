@@ -14,7 +14,7 @@ use crate::model::{
 json_structs! {
     Place { control, attempt, is_replaced }
     Briefing { policy, max_calls, calls }
-    Policy { reruns_errors, keeps_odds, previews }
+    Policy { reruns_errors, may_record, previews }
     Calls { function, count, timed, seconds, longest }
     Request { plan, detail }
     Record { inputs, draws }

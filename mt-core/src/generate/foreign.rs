@@ -118,8 +118,7 @@ fn build_ours<S: Strategy>(case: &Case, strategy: &S) -> S::Value {
 
 fn build_theirs<S: Strategy>(case: &Case, strategy: &S) -> S::Value {
     let random = |rng: &mut Rng, _| {
-        let favours_ends = !case.policy.keeps_odds && rng.one_in(2);
-        let feed = if favours_ends {
+        let feed = if rng.one_in(2) {
             Feed::with_ends(rng)
         } else {
             Feed::from_seed(rng.bits())

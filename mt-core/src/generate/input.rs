@@ -98,7 +98,7 @@ impl<T: Debug + 'static> Fill for Input<'_, T> {
             }
         });
         if case.inputs.turns_taken.get() != turns_taken
-            && (case.policy.keeps_odds || case.journal.wants_values())
+            && (case.policy.may_record || case.journal.wants_values())
         {
             follow_fixture(case, &value);
         }
@@ -257,7 +257,7 @@ fn follow_fixture(case: &Case, fixture: &dyn Debug) {
         .inputs
         .seed
         .get()
-        .filter(|_| case.policy.keeps_odds && !case.is_as_released())
+        .filter(|_| case.policy.may_record)
     {
         let lap = case.inputs.turn().0 / case.inputs.fixtures();
         case.chooser

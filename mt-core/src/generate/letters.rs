@@ -97,7 +97,7 @@ impl Leaf for char {
             6..9 => rng.pick(PUNCTUATION) as char,
             9..11 => space(rng),
             11 => rng.below(0x100) as u8 as char,
-            14 if rng.explores => classes::any_member(rng),
+            14 => classes::any_member(rng),
             12..15 => beyond_ascii(rng),
             _ => uniform(rng),
         }

@@ -261,7 +261,7 @@ fn compose(rng: &mut Rng, len: usize, mut whole: bool) -> String {
     };
     let mut style = chooser.pick(&STYLES);
     let variety = chooser.bits();
-    if rng.explores && chooser.one_in(8) {
+    if chooser.one_in(8) {
         style = Style::FewClasses;
         // These take up to four bytes each, and too few of them would meet.
         whole = true;

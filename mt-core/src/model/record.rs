@@ -49,7 +49,7 @@ pub struct Relation {
     pub path: String,
     pub statement: String,
     pub generators: String,
-    /// The `classify` and `cover` of its groups. `None` in what release 0.1 wrote.
+    /// The `classify` and `cover` of its groups. A stored record may lack them.
     pub labels: Option<String>,
     pub docs: String,
     pub pack: Option<String>,

@@ -1,4 +1,4 @@
-//! The pin file's JSON. Every released format must stay readable.
+//! The pin file's JSON. Every format that was ever stored must stay readable.
 
 use crate::choice::Choice;
 use crate::choice::stored::{read_choice, write_choice};

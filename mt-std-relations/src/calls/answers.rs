@@ -70,9 +70,6 @@ pub(super) struct Answers {
     /// How many answers each relation has had to each request. One count for all would depend on
     /// the order in which tests run.
     given: BTreeMap<(&'static str, String), usize>,
-    has_lines_of_0_1: bool,
-    /// The relations, or `fill`, that a later release has recorded.
-    recorders: Vec<Value>,
 }
 
 impl Answers {
@@ -105,25 +102,10 @@ impl Answers {
 
     #[inline]
     fn add(&mut self, call: Value) {
-        let recorder = call.get("relation").unwrap_or(&call["run"]);
-        self.has_lines_of_0_1 |= recorder.is_null();
-        if !self.recorders.contains(recorder) {
-            self.recorders.push(recorder.clone());
-        }
         self.calls
             .entry(canonical(&call["request"]))
             .or_default()
             .push(call);
-    }
-
-    /// Whether the caller's answers can only be from release 0.1.
-    #[inline]
-    pub(super) fn are_from_release_0_1(&self, caller: &Caller) -> bool {
-        self.has_lines_of_0_1
-            && !self
-                .recorders
-                .iter()
-                .any(|recorder| recorder == caller.relation || recorder == FILLED)
     }
 
     /// The lines of the newest run that has the request. A relation's own come first.
@@ -160,7 +142,7 @@ impl Answers {
     /// For `replay`: the answers in turn, noise and all. Those of `fill` go by the repeat.
     #[inline]
     pub(super) fn next(&mut self, caller: &Caller, request: &str) -> Option<Value> {
-        // Release 0.1 did not say which system answered, so its lines serve any.
+        // A line that does not say which system answered serves any.
         let run = self.newest(caller, request, &|call| {
             call["system"].is_null() || call["system"] == caller.system
         });

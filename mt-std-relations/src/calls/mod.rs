@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use mt_core::case::calling::{Counter, start_call};
-use mt_core::case::{current, discard, label_origin, unusable};
+use mt_core::case::{discard, label_origin, unusable};
 use mt_options::{CallMode, StableHasher};
 use serde_core::Serialize;
 use serde_core::de::DeserializeOwned;
@@ -228,19 +228,15 @@ impl Recording {
             "replayed from {}, and not from the real system",
             self.path
         ));
-        let is_old = self.with_answers(CallMode::Replay, false, |answers| {
-            answers.are_from_release_0_1(caller)
-        });
-        if let Some(case) = current().filter(|_| is_old) {
-            case.go_back_to_release_0_1();
-        }
         match self.with_answers(CallMode::Replay, false, |answers| {
             answers.next(caller, request)
         }) {
             Some(answer) => answer,
             None if caller.round.is_none() => discard("a probe that was not recorded"),
             None => unusable(format!(
-                "{} has no answer to {request} from this `system(…)`\ngive the relation a `seed`, and run it with METAMORPHIC_CALLS=fill or METAMORPHIC_CALLS=record",
+                "{} has no answer to {request} from this `system(…)`\n\
+                 the questions change with the relation, its `seed` and the version of metamorphic-testing\n\
+                 give the relation a `seed`, and run it with METAMORPHIC_CALLS=fill to add the missing answers",
                 self.path
             )),
         }
