@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::cargo::{self, Selection};
 use crate::discover::{self, Test};
-use crate::{Finding, say};
+use crate::output::{Finding, say};
 
 /// Earlier ones do not name their mutants in `outcomes.json`.
 const OLDEST_MUTANTS: Version = Version::new(26, 1, 0);

@@ -1,4 +1,4 @@
-//! Lets one relation hunt on several cores: copies of it run with seeds of their own, and their
+//! Lets one relation search on several cores: copies of it run with seeds of their own, and their
 //! records become one.
 
 use std::collections::BTreeMap;
@@ -9,8 +9,8 @@ use mt_core::codec::ToJson;
 use mt_core::model::record::Record;
 use mt_options::Options;
 
+use crate::ended::Ended;
 use crate::records;
-use crate::run::Ended;
 
 /// Copies with a fixed seed would try the same cases, and those of a costly relation would
 /// overspend its budget.

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Command, Output};
 
 use mt_core::codec::{self, ToJson};
-use mt_core::model::asking::LIST;
+use mt_core::model::protocol::LIST;
 use mt_core::model::record::Relation;
 use mt_options::Options;
 

@@ -1,28 +1,29 @@
 //! `cargo metamorphic`: what the relations check, what happened, and what they would miss.
 
 mod audit;
+mod baseline;
 mod cargo;
 mod copies;
 mod discover;
+mod ended;
 mod fuzz;
 mod launch;
+mod list;
 mod lock;
+mod output;
 mod preview;
 mod records;
 mod report;
 mod run;
 mod suggest;
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
-use mt_core::codec::ToJson;
 use mt_core::text::printable;
 
-/// `Ok(false)` is a finding, and `Err` says why there could be none and what to do.
-type Finding = Result<bool, String>;
+use output::{Finding, relations, say};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -64,7 +65,7 @@ enum Command {
     /// Run the relations on every core, and keep their records
     #[command(after_help = "Example:\n  cargo metamorphic run sort --features fast --time 10m")]
     Run(run::Options),
-    /// Hunt with coverage as a guide, for a minute unless --time says otherwise
+    /// Search with coverage as a guide, for a minute unless --time says otherwise
     #[command(after_help = "Example:\n  cargo metamorphic fuzz parse --time 10m --corpus corpus")]
     Fuzz(fuzz::Options),
     /// Show the follow-ups and planned calls of costly relations, without making any
@@ -95,57 +96,6 @@ struct Locking {
     selection: cargo::Selection,
 }
 
-/// Prints with nothing that a terminal would act on. A closed pipe is no error.
-fn say(text: &str) {
-    let _ = std::io::stdout().write_all(
-        text.lines()
-            .map(|line| printable(line) + "\n")
-            .collect::<String>()
-            .as_bytes(),
-    );
-}
-
-fn relations(count: usize) -> String {
-    format!("{count} relation{}", if count == 1 { "" } else { "s" })
-}
-
-fn list(json: bool, selection: &cargo::Selection) -> Finding {
-    let relations = Vec::from_iter(
-        discover::tests(selection, None)?
-            .into_iter()
-            .map(|test| test.relation),
-    );
-    if json {
-        let _ = writeln!(std::io::stdout(), "{:#}", relations.to_json());
-        return Ok(true);
-    }
-    let rows = relations.iter().map(|relation| {
-        [
-            relation.path.clone(),
-            relation.place(),
-            relation.statement.clone(),
-        ]
-    });
-    let rows = Vec::from_iter(
-        [["RELATION", "PLACE", "STATEMENT"].map(String::from)]
-            .into_iter()
-            .chain(rows),
-    );
-    let [names, places] = [0, 1].map(|column| {
-        rows.iter()
-            .map(|row| row[column].chars().count())
-            .max()
-            .unwrap_or(0)
-    });
-    for [name, place, statement] in rows {
-        say(&format!(
-            "{name:names$}  {place:places$}  {}",
-            printable(&statement)
-        ));
-    }
-    Ok(true)
-}
-
 fn main() -> ExitCode {
     if let Some(code) = fuzz::wrap_rustc_if_asked() {
         return code;
@@ -157,7 +107,7 @@ fn main() -> ExitCode {
     }
     let Cargo::Metamorphic(command) = Cargo::parse_from(arguments);
     let finding = match command {
-        Command::List { json, selection } => list(json, &selection),
+        Command::List { json, selection } => list::list(json, &selection),
         Command::Run(options) => run::run(&options, None),
         Command::Fuzz(options) => fuzz::fuzz(options),
         Command::Preview(options) => preview::preview(&options),

@@ -1,10 +1,11 @@
 //! `preview`: the follow-ups and planned calls of costly relations, without making any call.
 
 use clap::Args;
-use mt_core::model::asking::{CANNOT_RUN, PREVIEW};
+use mt_core::model::protocol::{CANNOT_RUN, PREVIEW};
 
 use crate::cargo::Selection;
-use crate::{Finding, discover, say};
+use crate::discover;
+use crate::output::{Finding, say};
 
 #[derive(Args)]
 pub struct Options {

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use mt_core::codec::{self, ToJson};
 use mt_core::model::record::{FORMAT, Record};
 
+use crate::baseline::Change;
 use crate::cargo::Selection;
 use crate::lock::Entry;
-use crate::report::Change;
 
 pub struct Records {
     /// Violations first, then other failures, then warnings.
@@ -131,7 +131,7 @@ impl Records {
         };
         let absent = Vec::from_iter(expected.iter().filter(is_absent));
         if let Some(first) = absent.first() {
-            self.gaps.push(format!("there is no record for {} of metamorphic.lock, such as {}; fetch the missing shard, or lock again", crate::relations(absent.len()), first.path));
+            self.gaps.push(format!("there is no record for {} of metamorphic.lock, such as {}; fetch the missing shard, or lock again", crate::output::relations(absent.len()), first.path));
         }
     }
 }

@@ -1,7 +1,6 @@
 //! `run`: one process for each relation, as many at a time as there are cores.
 
 use std::path::{Path, PathBuf};
-use std::process::Output;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
@@ -11,7 +10,9 @@ use mt_core::model::fuzzing::{JOB, Job};
 
 use crate::cargo::Selection;
 use crate::discover::{self, Test};
-use crate::{Finding, copies, records, say};
+use crate::ended::{Ended, verdict};
+use crate::output::{Finding, say};
+use crate::{copies, records};
 
 #[derive(Args)]
 pub struct Options {
@@ -46,52 +47,6 @@ fn time_above_zero(text: &str) -> Result<Duration, &'static str> {
         .ok()
         .filter(|time| !time.is_zero());
     time.ok_or("expected a time with a unit, such as 30s or 10m")
-}
-
-/// How a test ended, and what it has to say.
-#[derive(Default)]
-pub struct Ended {
-    pub passed: bool,
-    pub words: String,
-}
-
-impl Ended {
-    pub fn failed(words: String) -> Self {
-        Self {
-            passed: false,
-            words,
-        }
-    }
-
-    fn state(&self) -> &'static str {
-        match self.passed {
-            false => "FAILED",
-            true if self.words.starts_with("warning") => "warned",
-            true => "ok",
-        }
-    }
-}
-
-/// The harness's own verdict. An exit code is none, as the code under test can give any.
-fn verdict(output: &Output) -> Option<Ended> {
-    let out = String::from_utf8_lossy(&output.stdout);
-    let errors = String::from_utf8_lossy(&output.stderr);
-    if output.status.success() && out.contains("\ntest result: ok. 1 passed") {
-        return Some(Ended {
-            passed: true,
-            words: errors.trim().into(),
-        });
-    }
-    let (before, _) = out.rsplit_once("\ntest result: FAILED.")?;
-    let captured = before
-        .split_once(" stdout ----\n")
-        .and_then(|(_, rest)| rest.rsplit_once("\nfailures:"));
-    Some(Ended::failed(
-        captured
-            .map_or(&*errors, |(report, _)| report)
-            .trim()
-            .into(),
-    ))
 }
 
 fn run_one(
@@ -227,7 +182,7 @@ pub fn run(options: &Options, fuzzing: Option<Fuzzing<'_>>) -> Finding {
     if tests.is_empty() {
         return Err(format!(
             "nothing to run: the filter matches {}, and none that is not ignored; see `cargo metamorphic list`, or pass --include-ignored",
-            crate::relations(matching)
+            crate::output::relations(matching)
         ));
     }
     let folder = record_folder(options)?;

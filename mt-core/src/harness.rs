@@ -5,7 +5,7 @@ use std::sync::Once;
 
 use crate::codec::ToJson;
 use crate::engine::{self, Relation, Runner, relations};
-use crate::model::asking::{LIST, PREVIEW};
+use crate::model::protocol::{LIST, PREVIEW};
 use crate::model::{Outcome, ProblemKind};
 use crate::pin;
 use crate::report::{preview, record, terminal};

@@ -24,25 +24,25 @@ pub struct Literals {
 fn quoted(rest: &str, quote: char) -> Option<(String, &str)> {
     let code = |digits: &str| char::from_u32(u32::from_str_radix(digits, 16).ok()?);
     let mut text = String::new();
-    let mut letters = rest.chars();
+    let mut chars = rest.chars();
     loop {
-        let letter = match letters.next()? {
-            letter if letter == quote => return Some((text, letters.as_str())),
-            '\\' => match letters.next()? {
+        let character = match chars.next()? {
+            character if character == quote => return Some((text, chars.as_str())),
+            '\\' => match chars.next()? {
                 'n' => '\n',
                 'r' => '\r',
                 't' => '\t',
                 '0' => '\0',
-                'x' => code(&String::from_iter(letters.by_ref().take(2)))?,
+                'x' => code(&String::from_iter(chars.by_ref().take(2)))?,
                 'u' => {
-                    let digits = letters.by_ref().skip(1).take_while(|digit| *digit != '}');
+                    let digits = chars.by_ref().skip(1).take_while(|digit| *digit != '}');
                     code(&String::from_iter(digits))?
                 }
                 other => other,
             },
-            letter => letter,
+            character => character,
         };
-        text.push(letter);
+        text.push(character);
     }
 }
 

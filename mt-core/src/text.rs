@@ -86,13 +86,13 @@ pub fn cut(text: &str, width: usize) -> String {
 /// `text` on one line, with nothing that a terminal would act on.
 pub fn printable(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
-    for letter in text.chars() {
-        if letter.is_control()
-            || matches!(letter, '\u{200e}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    for character in text.chars() {
+        if character.is_control()
+            || matches!(character, '\u{200e}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
         {
-            out.extend(letter.escape_default());
+            out.extend(character.escape_default());
         } else {
-            out.push(letter);
+            out.push(character);
         }
     }
     out

@@ -13,8 +13,8 @@ use mt_core::codec::ToJson;
 use mt_core::model::fuzzing::{SOURCES, TAKEN};
 
 use crate::cargo::Selection;
+use crate::output::{Finding, say};
 use crate::run::{self, Fuzzing};
-use crate::{Finding, say};
 pub use instrument::wrap_rustc_if_asked;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);

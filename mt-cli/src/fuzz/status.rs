@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use mt_core::model::fuzzing::Progress;
 
-use crate::say;
+use crate::output::say;
 
 /// Lines come often at first, and then ever more seldom.
 const FIRST_WAIT: Duration = Duration::from_secs(1);

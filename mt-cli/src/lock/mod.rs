@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::cargo::Selection;
-use crate::{Finding, discover, say};
+use crate::discover;
+use crate::output::{Finding, say};
 use weakening::{differences, is_same_code};
 
 const FORMAT: u64 = 1;
@@ -129,7 +130,7 @@ pub fn write(file: Option<PathBuf>, selection: &Selection) -> Finding {
         .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
     say(&format!(
         "locked {} in {}",
-        crate::relations(relations.len()),
+        crate::output::relations(relations.len()),
         path.display()
     ));
     Ok(true)

@@ -2,7 +2,7 @@
 
 use mt_core::text::printable;
 
-use super::baseline::{Change, describe};
+use crate::baseline::{Change, describe};
 use crate::records::Records;
 
 /// Keeps the summary within what CI systems accept.
@@ -12,12 +12,12 @@ const MAX_FIXTURES: usize = 20;
 fn escaped(text: &str) -> String {
     printable(text)
         .chars()
-        .flat_map(|letter| {
-            letter
+        .flat_map(|character| {
+            character
                 .is_ascii_punctuation()
                 .then_some('\\')
                 .into_iter()
-                .chain([letter])
+                .chain([character])
         })
         .collect()
 }

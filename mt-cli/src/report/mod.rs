@@ -1,6 +1,5 @@
 //! `report`: records as a page for people, or as a file for CI.
 
-mod baseline;
 mod html;
 mod junit;
 mod markdown;
@@ -11,10 +10,11 @@ use clap::Args;
 use mt_core::codec::ToJson;
 use mt_core::model::record::Record;
 
+use crate::baseline::{self, Change};
 use crate::cargo::Selection;
+use crate::lock;
+use crate::output::{Finding, say};
 use crate::records::{self, Records};
-use crate::{Finding, lock, say};
-pub use baseline::Change;
 
 #[derive(Args)]
 pub struct Options {
@@ -49,7 +49,7 @@ fn summary(records: &Records) -> String {
         .count();
     format!(
         "{}: {failed} failed, {warned} warned, {} passed",
-        crate::relations(records.all.len()),
+        crate::output::relations(records.all.len()),
         records.all.len() - failed - warned
     )
 }

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::panic::Location;
 
-use super::chooser::Mark;
+use super::chooser::reuse::Mark;
 use super::conclusion::unusable;
 use crate::model::{Line, Pinned, Plan, Stored};
 

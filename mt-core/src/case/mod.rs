@@ -1,6 +1,5 @@
 //! One run of a statement: where its choices come from, what it saw, and how it ended.
 
-mod budget;
 pub mod calling;
 mod chooser;
 mod conclusion;
@@ -17,9 +16,9 @@ use std::rc::Rc;
 
 use mt_options::{CallMode, Check, Options};
 
-pub(crate) use budget::Force;
 pub use chooser::Chooser;
-pub(crate) use chooser::{Mark, Stream};
+pub(crate) use chooser::reuse::{self, Mark, Stream};
+pub(crate) use chooser::{Force, size};
 use conclusion::Conclusion;
 pub(crate) use conclusion::stop;
 pub use conclusion::{discard, errored, unusable, unwind};

@@ -1,15 +1,15 @@
 //! The choices that build a case: random at first, and recorded as a tree when one matters.
 
+mod chars;
 mod feed;
-mod letters;
 mod paths;
 mod rng;
 pub(crate) mod stored;
 mod tape;
 mod tree;
 
+pub(crate) use chars::{char_at, rank_of};
 pub(crate) use feed::Feed;
-pub(crate) use letters::{letter_at, rank_of};
 pub(crate) use paths::Path;
 pub(crate) use rng::FULL_SIZE;
 pub use rng::Rng;

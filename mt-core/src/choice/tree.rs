@@ -56,7 +56,7 @@ pub struct Int {
 pub enum Role {
     Number,
     /// A character's rank, `a` first.
-    Letter,
+    Char,
     /// How many things `Index` choices can refer to.
     Count,
     Index,

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
-use super::Relation;
-use super::executor::{Place, Target};
+use super::relation::Relation;
+use super::target::{Place, Target};
 use super::worker::{self, Briefing, Reply, Request};
 use crate::case::Meter;
 use crate::codec::{self, ToJson};

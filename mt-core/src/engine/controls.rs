@@ -4,8 +4,10 @@ use std::time::Duration;
 
 use mt_options::Options;
 
-use super::executor::{Executor, Place, Target};
-use super::{Attempt, Control, sampling};
+use super::executor::Executor;
+use super::relation::{Attempt, Control};
+use super::sampling;
+use super::target::{Place, Target};
 use crate::case::Body;
 use crate::model::{Outcome, Problem, ProblemKind, Settings};
 

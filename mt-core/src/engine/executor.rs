@@ -1,27 +1,12 @@
 //! Executes a case wherever the options say, and gathers the evidence of all cases.
 
 use super::supervisor::Supervisor;
+use super::target::Target;
 use super::worker::{ExitGuard, Worker};
-use crate::case::{Body, Meter, Policy};
-use crate::model::{Description, Detail, Evidence, Extent, Plan, Settings, Trial};
+use crate::case::{Meter, Policy};
+use crate::model::{Detail, Evidence, Extent, Plan, Settings, Trial};
 
-/// The code to run, and how a child process finds it again.
-#[derive(Clone, Copy)]
-pub(super) struct Target {
-    pub relation: Description,
-    pub control: Option<Place>,
-    pub body: Body,
-}
-
-/// The position of a body among a relation's negative controls.
-#[derive(Clone, Copy)]
-pub(super) struct Place {
-    pub control: usize,
-    pub attempt: usize,
-    pub is_replaced: bool,
-}
-
-enum Site {
+enum Host {
     Here {
         worker: Worker,
         _guard: ExitGuard,
@@ -32,7 +17,7 @@ enum Site {
 
 pub(super) struct Executor {
     pub target: Target,
-    site: Site,
+    host: Host,
     pub meter: Meter,
     evidence: Evidence,
 }
@@ -50,22 +35,22 @@ impl Executor {
 
     pub(super) fn with(target: Target, settings: &Settings, policy: Policy, meter: Meter) -> Self {
         let options = &settings.options;
-        let site = if options.fork || options.timeout.is_some() {
-            Site::Away(Box::new(Supervisor::new(
+        let host = if options.fork || options.timeout.is_some() {
+            Host::Away(Box::new(Supervisor::new(
                 target,
                 settings.clone(),
                 policy,
                 meter.clone(),
             )))
         } else {
-            Site::Here {
+            Host::Here {
                 worker: Worker::new(target.relation, target.body, policy, meter.clone(), None),
                 _guard: ExitGuard::new(target.relation.path()),
             }
         };
         Self {
             target,
-            site,
+            host,
             meter,
             evidence: Evidence::default(),
         }
@@ -73,14 +58,14 @@ impl Executor {
 
     #[inline(always)]
     pub(super) fn run(&mut self, plan: &Plan, detail: Detail) -> Trial {
-        match &mut self.site {
-            Site::Here { worker, .. } => worker.run(plan, detail),
-            Site::Away(supervisor) => supervisor.run(plan, detail, &mut self.evidence),
+        match &mut self.host {
+            Host::Here { worker, .. } => worker.run(plan, detail),
+            Host::Away(supervisor) => supervisor.run(plan, detail, &mut self.evidence),
         }
     }
 
     pub(super) fn evidence(&mut self) -> &Evidence {
-        if let Site::Here { worker, .. } = &self.site {
+        if let Host::Here { worker, .. } = &self.host {
             self.evidence.merge(worker.case.watch.take());
         }
         &self.evidence
@@ -97,9 +82,9 @@ impl Executor {
     /// The same as the evidence's, and cheap enough to ask after every case.
     #[inline(always)]
     pub(super) fn extent(&self) -> Extent {
-        match &self.site {
-            Site::Here { worker, .. } => self.evidence.extent.with(worker.case.watch.extent()),
-            Site::Away(_) => self.evidence.extent,
+        match &self.host {
+            Host::Here { worker, .. } => self.evidence.extent.with(worker.case.watch.extent()),
+            Host::Away(_) => self.evidence.extent,
         }
     }
 
@@ -121,6 +106,6 @@ impl Executor {
     }
 
     pub(super) fn has_too_many_hung_threads(&self) -> bool {
-        matches!(&self.site, Site::Away(supervisor) if supervisor.has_too_many_hung_threads())
+        matches!(&self.host, Host::Away(supervisor) if supervisor.has_too_many_hung_threads())
     }
 }

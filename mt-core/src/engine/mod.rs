@@ -1,25 +1,29 @@
 //! Runs a relation: proposes cases, executes them, and judges the run.
 
-mod breeding;
-mod cases;
+mod adapter;
 mod checks;
 mod child;
 mod controls;
 mod executor;
-mod explain;
 #[cfg(all(feature = "fuzz", unix))]
 pub(crate) mod guided;
-mod keeping;
+mod mutation;
 mod pinned;
 mod pool;
 mod preview;
-mod progress;
 mod rate;
 mod relation;
 mod routine;
 mod runner;
+mod samples;
 mod sampling;
+mod shrinker;
+mod source;
+mod status_line;
+mod stopping;
 mod supervisor;
+mod tally;
+mod target;
 mod wire;
 mod worker;
 

@@ -1,7 +1,8 @@
 //! Runs the cases of a costly relation up to their first call, to show what would be asked.
 
-use super::Runner;
-use super::executor::{Executor, Target};
+use super::executor::Executor;
+use super::runner::Runner;
+use super::target::Target;
 use crate::case::calling::PREVIEWED;
 use crate::case::{Meter, Policy};
 use crate::model::{Detail, Ending, Plan, Shown};

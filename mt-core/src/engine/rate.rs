@@ -91,7 +91,7 @@ fn text_of(trial: &Trial, part: Part) -> String {
     lines.map(|line| format!("{}\0", line.value)).collect()
 }
 
-pub(super) struct Tally {
+pub(super) struct RateTally {
     rate: Rate,
     /// The case being repeated: its index, the runs that held, and all its runs.
     open: (u64, f64, f64),
@@ -105,7 +105,7 @@ pub(super) struct Tally {
     compares_noise: bool,
 }
 
-impl Tally {
+impl RateTally {
     pub(super) fn new(threshold: f64) -> Self {
         let rate = Rate {
             threshold,
@@ -250,7 +250,7 @@ mod tests {
     use super::*;
 
     fn rate_of(cases: u64, repeats: u64, holds: fn(u64, u64) -> bool) -> Rate {
-        let mut tally = Tally::new(0.9);
+        let mut tally = RateTally::new(0.9);
         for (index, repeat) in
             (0..cases).flat_map(|index| (0..repeats).map(move |repeat| (index, repeat)))
         {

@@ -1,6 +1,5 @@
 //! A relation's description with its code, and the list of all that are in this binary.
 
-use super::Runner;
 use crate::case::Body;
 use crate::model::Description;
 use crate::sorting::sorted;
@@ -91,10 +90,5 @@ impl Relation {
     /// The path of the pack that it comes from, as its `use` spells it.
     pub fn pack(&self) -> Option<&'static str> {
         self.description.pack()
-    }
-
-    /// Prepares a run that gives its outcome as a value, with no pins and no environment.
-    pub fn runner(&self) -> Runner {
-        Runner::new(*self)
     }
 }

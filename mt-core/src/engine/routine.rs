@@ -9,7 +9,7 @@ const COSTLY_FIXTURE_TRIES: u64 = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Routine {
-    seed: u64,
+    pub seed: u64,
     repeat: u64,
     fixture_tries: u64,
     /// Whether a violation only counts against a rate.

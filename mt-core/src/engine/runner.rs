@@ -4,8 +4,11 @@ use std::time::Instant;
 
 use mt_options::{Check, Options};
 
-use super::executor::{Executor, Target};
-use super::{NamedPin, Relation, checks, controls, pinned, sampling};
+use super::executor::Executor;
+use super::pinned::{self, NamedPin};
+use super::relation::Relation;
+use super::target::Target;
+use super::{checks, controls, sampling};
 use crate::case::{Body, Running};
 use crate::model::{Outcome, Problem, ProblemKind, Settings};
 
@@ -23,6 +26,13 @@ pub struct Runner {
     pub(crate) settings: Settings,
     /// The pins to run first, or why the relation cannot run at all.
     pub(crate) pins: Result<Vec<NamedPin>, String>,
+}
+
+impl Relation {
+    /// Prepares a run that gives its outcome as a value, with no pins and no environment.
+    pub fn runner(&self) -> Runner {
+        Runner::new(*self)
+    }
 }
 
 impl Runner {

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use super::child::Child;
-use super::executor::Target;
+use super::target::Target;
 use super::worker::{self, Briefing, ExitGuard, Reply, Request};
 use crate::case::{Meter, Policy};
 use crate::model::{Detail, Ending, Event, Evidence, Notes, Plan, Settings, Trial};

@@ -1,7 +1,7 @@
 //! The form of the messages between a test and its child process. Both ends are the same
 //! binary, so it is free to change.
 
-use super::executor::Place;
+use super::target::Place;
 use super::worker::{Briefing, Reply, Request};
 use crate::case::Policy;
 use crate::choice::{Choice, Float, Int, Opaque, Patch, Record, Role};
@@ -42,7 +42,7 @@ json_enums! {
     Plan { Fresh { seed, index, attempt, round }, Replay { record, redraw }, Extend { record, seed }, Pinned(pin), Example { number, seed } }
     Detail { Ending, Record, Values }
     Choice { Int(int), Float(float), List { items, min }, Group { items, label }, Opaque(opaque) }
-    Role { Number, Letter, Count, Index, Rank }
+    Role { Number, Char, Count, Index, Rank }
     Ending {
         Held, TimedOut, OutOfCalls, Discarded { reason }, Violated { explanation },
         Panicked { blame, message, place }, Errored { message, breaks_claim }, Crashed { cause },

@@ -7,7 +7,7 @@ use proptest::collection::SizeRange;
 use proptest::strategy::Strategy;
 
 use super::{Gen, Generate, Lengths, Recipe, drawing, into_gen, label_of, lists, recipe, running};
-use crate::case::{Case, Force, discard, unusable};
+use crate::case::{Case, Force, discard, size, unusable};
 use crate::choice::{Choice, Role};
 use crate::sorting::sorted_positions;
 
@@ -132,7 +132,7 @@ pub fn text(size: impl Into<SizeRange>) -> Gen<String> {
 /// ```
 pub fn from_fn<T, F: Fn() -> T + 'static>(build: F) -> Gen<T> {
     let label = label_of::<F>();
-    recipe(move |case| case.chooser.nested(label, Force::Next, &build))
+    recipe(move |case| size::nested(&case.chooser, label, Force::Next, &build))
 }
 
 /// Runs every fixture in turn, even if that takes more than `cases`. Several `each` inputs run

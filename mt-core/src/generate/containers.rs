@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::parts::{Siblings, part, parts};
 use super::{Generate, Lengths, in_running_case, through};
-use crate::case::Case;
+use crate::case::{Case, reuse};
 
 impl<T: Generate> Generate for Vec<T> {
     fn generate() -> Self {
@@ -88,7 +88,10 @@ pub(crate) fn optional<T>(case: &Case, build: impl FnOnce() -> T) -> Option<T> {
     case.chooser.list(0, 1, |given| {
         let is_some = case.chooser.random(|rng| !rng.one_in(4));
         given
-            .map_or_else(|| is_some || case.chooser.take_nudge(), |len| len == 1)
+            .map_or_else(
+                || is_some || reuse::take_nudge(&case.chooser),
+                |len| len == 1,
+            )
             .then(build)
     })
 }

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::{Gen, Given, label_of};
-use crate::case::{Case, Force, discard, unusable};
+use crate::case::{Case, Force, discard, size, unusable};
 use crate::choice::Rng;
 
 /// No variant is looked into for more levels of derived types than this.
@@ -81,7 +81,7 @@ pub fn variant_of<T: 'static>(
     build: impl FnOnce(usize) -> T,
 ) -> T {
     let shape = cached::<T, _>(|| Rc::new(Shape::of::<T>(count, fits_in)));
-    case.chooser.nested(shape.label, Force::Structure, || {
+    size::nested(&case.chooser, shape.label, Force::Structure, || {
         if count == 1 {
             return build(0);
         }

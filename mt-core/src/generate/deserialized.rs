@@ -14,7 +14,7 @@ use serde_core::de::{
 use super::containers::optional;
 use super::derived::{first_accepted, swarmed};
 use super::{Gen, Generate, label_of, part, recipe};
-use crate::case::{Case, Force};
+use crate::case::{Case, Force, reuse, size};
 use crate::model::Plan;
 
 /// How many throwaway values are built to find each enum's base case.
@@ -80,9 +80,7 @@ impl<'a> Drawing<'a> {
 
     /// Leaves at times repeat, so that two maps share keys.
     fn leaf<T: Generate>(&self) -> T {
-        self.case
-            .chooser
-            .recurring(label_of::<T>(), 4, || part(self.case))
+        reuse::recurring(&self.case.chooser, label_of::<T>(), 4, || part(self.case))
     }
 
     /// In a rehearsal, whatever lies within a recursion takes its simplest form.
@@ -97,7 +95,7 @@ impl<'a> Drawing<'a> {
         build: impl FnOnce(u64) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let label = StableHasher::of_text(name) | 1;
-        self.case.chooser.nested(label, Force::Structure, || {
+        size::nested(&self.case.chooser, label, Force::Structure, || {
             self.refuse_endless(label)?;
             self.open.borrow_mut().push(label);
             let value = build(label);

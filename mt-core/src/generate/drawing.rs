@@ -9,7 +9,7 @@ use proptest::strategy::Strategy;
 use super::foreign;
 use super::scalar::Scalar;
 use super::storage::abilities_of_a_draw;
-use crate::case::{self, Case, Echo, shown, unusable};
+use crate::case::{self, Case, Echo, reuse, shown, size, unusable};
 use crate::model::{Blame, Event, Line, Part};
 
 pub(crate) fn running() -> Rc<Case> {
@@ -60,8 +60,7 @@ pub fn draw<S: Strategy>(strategy: S) -> S::Value {
         None => foreign::build(&case, &strategy),
     };
     let value = drawing(&case, || {
-        case.chooser
-            .at_site(location, || echoed(&case, location, &build))
+        size::at_site(&case.chooser, location, || echoed(&case, location, &build))
     });
     if !case.journal.wants_values() {
         return value;
@@ -86,7 +85,7 @@ pub fn draw<S: Strategy>(strategy: S) -> S::Value {
 fn keep_for_the_report(case: &Case, range: Option<&impl Debug>, value: &dyn Debug) {
     const MOST: usize = 1_000;
     if case.chooser.is_filling()
-        && case.chooser.depth() == 1
+        && size::depth(&case.chooser) == 1
         && case.inputs.extras().draws.len() < MOST
     {
         let name = range.map_or_else(|| "draw(…)".into(), |range| format!("draw({range:?})"));
@@ -107,13 +106,13 @@ fn echoed<T>(case: &Case, location: &'static Location<'static>, build: &dyn Fn()
     let value = match &mut echo {
         Echo::Off => build(),
         Echo::Listening(heard) => {
-            let (value, mark) = case.chooser.marked(build);
+            let (value, mark) = reuse::marked(&case.chooser, build);
             heard.retain(|(place, _)| *place != location);
             heard.push((location, mark));
             value
         }
         Echo::Repeating(heard) => match heard.iter().position(|(place, _)| *place == location) {
-            Some(position) => case.chooser.again(&heard.remove(position).1, build),
+            Some(position) => reuse::again(&case.chooser, &heard.remove(position).1, build),
             None => build(),
         },
     };

@@ -8,7 +8,7 @@ use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use super::scalar::Scalar;
 use super::{Gen, States, label_of, of, patching, recipe};
-use crate::case::{Case, Echo, discard};
+use crate::case::{Case, Echo, discard, reuse};
 use crate::choice::{Choice, Feed, NOTHING, Opaque, Record, Rng};
 use crate::model::Plan;
 
@@ -101,7 +101,7 @@ fn build_ours<S: Strategy>(case: &Case, strategy: &S) -> S::Value {
     }
     // Stored pins have an entry here, and seeded recordings a step of the random stream, as they
     // do for any other strategy.
-    case.chooser.next_state();
+    reuse::next_state(&case.chooser);
     if case.chooser.is_recording() {
         let mut tape = case.chooser.tape();
         tape.read();

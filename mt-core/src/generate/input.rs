@@ -8,7 +8,7 @@ use std::rc::Rc;
 use mt_options::StableHasher;
 
 use super::{Abilities, Gen, Given};
-use crate::case::{Case, Force, Origin, Stream, shown, unusable};
+use crate::case::{Case, Force, Origin, Stream, reuse, shown, unusable};
 use crate::choice::{Choice, FULL_SIZE, NOTHING};
 use crate::model::{Blame, Event, Part, Stored};
 
@@ -71,7 +71,7 @@ pub fn fill(case: &Case, inputs: &[&dyn Fill], is_last: bool) {
 /// edit apart.
 #[inline(always)]
 fn stream_of(case: &Case, position: usize) -> Stream {
-    let own = case.chooser.next_state();
+    let own = reuse::next_state(&case.chooser);
     let dice = if position == 0 { 15 } else { own & 15 };
     if dice > 3 {
         case.inputs.last_start.set(own);
@@ -90,7 +90,7 @@ impl<T: Debug + 'static> Fill for Input<'_, T> {
     fn fill(&self, case: &Case) {
         let position = case.inputs.filled.replace(case.inputs.filled.get() + 1);
         let turns_taken = case.inputs.turns_taken.get();
-        let value = case.chooser.branch(stream_of(case, position), None, || {
+        let value = reuse::branch(&case.chooser, stream_of(case, position), None, || {
             if case.chooser.is_recording() || !self.is_clone {
                 self.generate_with_care(case, position)
             } else {
@@ -160,7 +160,8 @@ impl<T: Debug + 'static> Input<'_, T> {
         match (built, &self.source) {
             // After a history, an input is often one of its keys.
             (Some(Some(generator)), _)
-                if case.inputs.has_extras() && case.chooser.has_met(super::label_of::<T>()) =>
+                if case.inputs.has_extras()
+                    && reuse::has_met(&case.chooser, super::label_of::<T>()) =>
             {
                 super::states::repeating(case, || generator.build(case))
             }
@@ -226,15 +227,16 @@ impl<T: Debug + 'static> Input<'_, T> {
         if self.is_clone {
             return (build(), None);
         }
-        let (value, mark) = case.chooser.marked(build);
+        let (value, mark) = reuse::marked(&case.chooser, build);
         let generator = case.inputs.generators.borrow()[position]
             .downcast_ref::<Option<Gen<T>>>()
             .cloned()
             .flatten();
         let rebuild = generator.map(|generator| -> Rebuild<T> {
             Rc::new(move |case| {
-                case.chooser
-                    .again(&mark, || case.chooser.group(0, || generator.build(case)))
+                reuse::again(&case.chooser, &mark, || {
+                    case.chooser.group(0, || generator.build(case))
+                })
             })
         });
         (value, rebuild)
@@ -253,12 +255,7 @@ fn follow_fixture(case: &Case, fixture: &dyn Debug) {
             .map_or(text.clone(), |others| format!("{others}, {text}"));
         StableHasher::of_text(notes.fixture.insert(all))
     });
-    if let Some(seed) = case
-        .inputs
-        .seed
-        .get()
-        .filter(|_| case.policy.may_record)
-    {
+    if let Some(seed) = case.inputs.seed.get().filter(|_| case.policy.may_record) {
         let lap = case.inputs.turn().0 / case.inputs.fixtures();
         case.chooser
             .start_stream(seed ^ identity, FULL_SIZE as u64 + lap);
@@ -321,7 +318,7 @@ fn note_input(case: &Case, name: &str, value: &dyn Debug, json: Option<String>) 
         let draws = std::mem::take(&mut case.inputs.extras().draws);
         // A text with fewer words than the value took draws cannot show how it was built.
         let words = text
-            .split(|letter: char| !letter.is_alphanumeric())
+            .split(|character: char| !character.is_alphanumeric())
             .filter(|word| !word.is_empty())
             .count();
         if draws.len() > words + 1 && text.contains(['{', '(', '<']) {

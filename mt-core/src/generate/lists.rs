@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Leaf;
-use crate::case::{Case, Stream};
+use crate::case::{Case, Stream, reuse, size};
 use crate::choice::{Choice, NOTHING, Rng};
 use crate::sorting::{sorted, sorted_positions};
 
@@ -63,7 +63,7 @@ pub(crate) fn of_parts<T>(
         let mut values = Vec::with_capacity(streams.len());
         case.inputs.open_lists.update(|open| open + 1);
         for stream in streams {
-            values.push(case.chooser.branch(stream, Some(size), element));
+            values.push(reuse::branch(&case.chooser, stream, Some(size), element));
         }
         case.inputs.open_lists.update(|open| open - 1);
         if values.len() < 2 || !case.chooser.random(|rng| rng.one_in(12)) || given.is_some() {
@@ -85,8 +85,8 @@ pub(crate) fn of_parts<T>(
 
 /// The streams of a list's elements, and the size that each may have.
 fn streams(case: &Case, lengths: Lengths, given: Option<usize>) -> (Vec<Stream>, usize) {
-    let nudge = case.chooser.take_nudge();
-    let is_nested = case.chooser.depth() > 1;
+    let nudge = reuse::take_nudge(&case.chooser);
+    let is_nested = size::depth(&case.chooser) > 1;
     case.chooser.random(|rng| {
         let streams = match (given, lengths) {
             (Some(len), _) => Vec::from_iter((0..len).map(|_| Stream::random(rng))),

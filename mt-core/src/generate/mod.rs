@@ -2,6 +2,7 @@
 //!
 //! All of them are proptest strategies, so they also work in a plain `proptest!`.
 
+mod chars;
 mod classes;
 mod combinators;
 mod containers;
@@ -13,7 +14,6 @@ mod foreign;
 mod input;
 mod integer;
 mod leaf;
-mod letters;
 mod lists;
 mod parts;
 mod patching;
@@ -31,7 +31,7 @@ use std::rc::Rc;
 
 use mt_options::StableHasher;
 
-use crate::case::{Case, Force};
+use crate::case::{Case, Force, size};
 
 pub use combinators::{default_for, each, from_fn, of, one_of, permutation, text, vec};
 pub use deserialized::deserialized;
@@ -129,8 +129,12 @@ pub trait Generate: Sized + 'static {
     /// Builds a value as exactly one choice or group of the record.
     #[doc(hidden)]
     fn build(case: &Case) -> Self {
-        case.chooser
-            .nested(label_of::<Self>(), Force::Next, Self::generate)
+        size::nested(
+            &case.chooser,
+            label_of::<Self>(),
+            Force::Next,
+            Self::generate,
+        )
     }
 
     #[doc(hidden)]

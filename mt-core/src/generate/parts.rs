@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::{Gen, Generate, Lengths, lists};
-use crate::case::{Case, Stream};
+use crate::case::{Case, Stream, reuse};
 
 /// The generator that `#[mt(generate(…))]` gives for a type.
 pub(crate) struct Given<T> {
@@ -127,7 +127,7 @@ impl<'a> Siblings<'a> {
         Self {
             case,
             previous: None,
-            until_nudge: case.chooser.take_nudge().then(nudged),
+            until_nudge: reuse::take_nudge(&case.chooser).then(nudged),
         }
     }
 
@@ -145,6 +145,6 @@ impl<'a> Siblings<'a> {
 
     pub fn next<T>(&mut self, build: impl FnOnce() -> T) -> T {
         let stream = self.stream();
-        self.case.chooser.branch(stream, None, build)
+        reuse::branch(&self.case.chooser, stream, None, build)
     }
 }

@@ -41,7 +41,7 @@ const FRUGAL: [&str; 16] = [
 fn is_frugal(strategy: &dyn Debug) -> bool {
     let text = shown(strategy);
     let words = Vec::from_iter(
-        text.split(|letter: char| !letter.is_alphanumeric())
+        text.split(|character: char| !character.is_alphanumeric())
             .filter(|word| !word.is_empty()),
     );
     let is_unknown = |word: &&str| word.starts_with(char::is_uppercase) && !FRUGAL.contains(word);
@@ -59,8 +59,8 @@ fn is_frugal(strategy: &dyn Debug) -> bool {
 
 fn magnitudes(value: &dyn Debug) -> Vec<u64> {
     let text = shown(value);
-    let words =
-        text.split(|letter: char| !letter.is_alphanumeric() && !matches!(letter, '.' | '-'));
+    let words = text
+        .split(|character: char| !character.is_alphanumeric() && !matches!(character, '.' | '-'));
     let floats = words
         .filter(|word| word.contains(['.', 'e']))
         .filter_map(|word| word.parse::<f64>().ok());

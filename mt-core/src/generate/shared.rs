@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::{Gen, recipe};
 use crate::case::Case;
 
-/// A system that is set up once and lent to every case. See [`shared`].
+/// A system that is set up once and borrowed by every case. See [`shared`].
 pub struct Shared<T>(Arc<T>);
 
 /// Gives every case of a relation the same `system`, such as a model, an index or a client.

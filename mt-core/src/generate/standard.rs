@@ -76,7 +76,7 @@ through! {
 
 /// The generator for a range of characters, which is no strategy of proptest's.
 pub fn characters(range: impl RangeBounds<char>) -> Gen<char> {
-    let code = |end: Bound<&char>| end.map(|letter| i64::from(u32::from(*letter)));
+    let code = |end: Bound<&char>| end.map(|character| i64::from(u32::from(*character)));
     let first = match code(range.start_bound()) {
         Bound::Included(first) | Bound::Excluded(first) => first,
         Bound::Unbounded => 0,

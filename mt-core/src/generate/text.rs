@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::letters::{self, INVISIBLE, PUNCTUATION, digit, lower, space};
+use super::chars::{self, INVISIBLE, PUNCTUATION, digit, lower, space};
 use super::{Leaf, classes, lists};
 use crate::choice::{Choice, Rng};
 
@@ -80,7 +80,7 @@ fn identifier_part(rng: &mut Rng, convention: u64, out: &mut String) {
     let start = out.len();
     match rng.below(10) {
         0 => out.push(digit(rng)),
-        1 => out.push(letters::beyond_ascii(rng)),
+        1 => out.push(chars::beyond_ascii(rng)),
         _ => word(rng, out),
     }
     let capitals = match if rng.one_in(6) {
@@ -209,12 +209,12 @@ fn token(rng: &mut Rng, style: Style, variety: u64, out: &mut String) {
         Style::BeyondAscii => out.push(if rng.one_in(3) {
             lower(rng)
         } else {
-            letters::beyond_ascii(rng)
+            chars::beyond_ascii(rng)
         }),
-        Style::AnyCharacter => out.push(letters::uniform(rng)),
+        Style::AnyCharacter => out.push(chars::uniform(rng)),
         Style::FewClasses => {
-            let letter = classes::among_few(rng, variety);
-            out.extend(std::iter::repeat_n(letter, rng.pick(&[1, 1, 2, 3])));
+            let character = classes::among_few(rng, variety);
+            out.extend(std::iter::repeat_n(character, rng.pick(&[1, 1, 2, 3])));
         }
         Style::Assorted => out.push(char::random(rng)),
         Style::Mixed => {
@@ -337,7 +337,7 @@ impl Leaf for String {
 
     fn encode(&self) -> Choice {
         Choice::List {
-            items: self.chars().map(|letter| letter.encode()).collect(),
+            items: self.chars().map(|character| character.encode()).collect(),
             min: 0,
         }
     }

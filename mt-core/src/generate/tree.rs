@@ -1,4 +1,4 @@
-//! Makes a [`Gen`] a proptest strategy, with the whole shrinker behind its value tree.
+//! Makes a [`Gen`] a proptest strategy, with the whole proposer behind its value tree.
 
 use std::cell::Cell;
 use std::fmt::{self, Debug};
@@ -10,22 +10,22 @@ use super::Gen;
 use crate::case::{self, Case};
 use crate::choice::{FULL_SIZE, Record};
 use crate::model::{Ending, Plan};
-use crate::shrink::Shrinker;
+use crate::shrink::Proposer;
 
 /// The value tree of a [`Gen`].
 pub struct Tree<T> {
     best: T,
     candidate: Option<(T, Record)>,
     /// `None` inside a relation, where the case's record is shrunk instead.
-    search: Option<Search<T>>,
+    shrinking: Option<Shrinking<T>>,
 }
 
-struct Search<T> {
+struct Shrinking<T> {
     generator: Gen<T>,
     start: Record,
     /// The answers so far, from which a clone rebuilds its shrinker.
     answers: Vec<Option<Record>>,
-    shrinker: Option<Shrinker>,
+    proposer: Option<Proposer>,
 }
 
 pub(super) fn build_alone<T>(generator: &Gen<T>, plan: &Plan) -> Result<(T, Record), Ending> {
@@ -46,7 +46,7 @@ impl<T: Clone + Debug> Strategy for Gen<T> {
             return Ok(Tree {
                 best: super::drawing::unheard(&case, || self.build(&case)),
                 candidate: None,
-                search: None,
+                shrinking: None,
             });
         }
         loop {
@@ -61,16 +61,16 @@ impl<T: Clone + Debug> Strategy for Gen<T> {
                 },
             ) {
                 Ok((best, start)) => {
-                    let search = Search {
+                    let shrinking = Shrinking {
                         generator: self.clone(),
                         start,
                         answers: Vec::new(),
-                        shrinker: None,
+                        proposer: None,
                     };
                     return Ok(Tree {
                         best,
                         candidate: None,
-                        search: Some(search),
+                        shrinking: Some(shrinking),
                     });
                 }
                 Err(Ending::Discarded { reason }) => runner.reject_local(reason)?,
@@ -87,36 +87,36 @@ impl<T> Tree<T> {
     /// The choices behind the current value, outside a relation.
     pub(super) fn record(&self) -> Record {
         let candidate = self.candidate.as_ref().map(|(_, record)| record);
-        let best = self.search.as_ref().map(|search| {
-            search
+        let best = self.shrinking.as_ref().map(|shrinking| {
+            shrinking
                 .answers
                 .iter()
                 .flatten()
                 .next_back()
-                .unwrap_or(&search.start)
+                .unwrap_or(&shrinking.start)
         });
         candidate.or(best).cloned().unwrap_or_default()
     }
 }
 
-impl<T> Search<T> {
+impl<T> Shrinking<T> {
     /// Answers the last proposal, with its record if it failed, and builds the next.
     fn next(&mut self, mut answer: Option<Record>) -> Option<(T, Record)> {
-        let shrinker = self.shrinker.get_or_insert_with(|| {
-            let mut shrinker = Shrinker::new(self.start.clone(), false);
+        let proposer = self.proposer.get_or_insert_with(|| {
+            let mut proposer = Proposer::new(self.start.clone(), false);
             self.answers
                 .iter()
-                .for_each(|answer| drop(shrinker.next(answer.clone())));
-            shrinker
+                .for_each(|answer| drop(proposer.next(answer.clone())));
+            proposer
         });
         loop {
             self.answers.push(answer.clone());
             let plan = Plan::Replay {
-                record: shrinker.next(answer.take())?.record,
+                record: proposer.next(answer.take())?.record,
                 redraw: None,
             };
             if let Ok(candidate) = build_alone(&self.generator, &plan)
-                && shrinker.improves(&candidate.1)
+                && proposer.improves(&candidate.1)
             {
                 return Some(candidate);
             }
@@ -139,14 +139,20 @@ impl<T: Clone + Debug> ValueTree for Tree<T> {
             self.best = value;
             record
         });
-        self.candidate = self.search.as_mut().and_then(|search| search.next(record));
+        self.candidate = self
+            .shrinking
+            .as_mut()
+            .and_then(|shrinking| shrinking.next(record));
         self.candidate.is_some()
     }
 
     fn complicate(&mut self) -> bool {
         let had_candidate = self.candidate.take().is_some();
         if had_candidate {
-            self.candidate = self.search.as_mut().and_then(|search| search.next(None));
+            self.candidate = self
+                .shrinking
+                .as_mut()
+                .and_then(|shrinking| shrinking.next(None));
         }
         had_candidate
     }
@@ -154,16 +160,16 @@ impl<T: Clone + Debug> ValueTree for Tree<T> {
 
 impl<T: Clone> Clone for Tree<T> {
     fn clone(&self) -> Self {
-        let search = self.search.as_ref().map(|search| Search {
-            generator: search.generator.clone(),
-            start: search.start.clone(),
-            answers: search.answers.clone(),
-            shrinker: None,
+        let shrinking = self.shrinking.as_ref().map(|shrinking| Shrinking {
+            generator: shrinking.generator.clone(),
+            start: shrinking.start.clone(),
+            answers: shrinking.answers.clone(),
+            proposer: None,
         });
         Self {
             best: self.best.clone(),
             candidate: self.candidate.clone(),
-            search,
+            shrinking,
         }
     }
 }

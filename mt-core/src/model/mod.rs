@@ -1,11 +1,11 @@
 //! What a relation is, how it is to run, and what came of it. Data only.
 
-pub mod asking;
 mod description;
 mod evidence;
 pub mod fuzzing;
 pub mod interval;
 mod outcome;
+pub mod protocol;
 pub mod record;
 mod settings;
 mod trace;

@@ -136,7 +136,7 @@ fn edit(target: &mut Choice, other: Option<Choice>, material: &Material<'_>, rng
         (Choice::Float(float), _) if material.literals.has_floats() && rng.one_in(6) => {
             float.value = material.literals.float(rng).unwrap_or(0.0);
         }
-        (Choice::Int(int), other) if int.role == Role::Letter || !rng.one_in(4) => {
+        (Choice::Int(int), other) if int.role == Role::Char || !rng.one_in(4) => {
             let near = other.map(|other| other.as_int(i128::MIN, i128::MAX));
             int.value = new_int(int, near, rng).clamp(int.low, int.high);
         }
@@ -159,8 +159,8 @@ fn edit(target: &mut Choice, other: Option<Choice>, material: &Material<'_>, rng
 }
 
 fn new_int(int: &Int, near: Option<i128>, rng: &mut Rng) -> i128 {
-    if int.role == Role::Letter {
-        return text::new_letter(int.value, rng);
+    if int.role == Role::Char {
+        return text::new_char(int.value, rng);
     }
     let span = int.high.abs_diff(int.low);
     let bit = 1i128 << rng.below((128 - span.leading_zeros()).max(1) as usize);
@@ -264,7 +264,7 @@ fn threshold(material: &Material<'_>, rng: &mut Rng) -> usize {
         .unwrap_or(buffer)
 }
 
-/// A list of numbers or letters is decoded whole, and has no generator to ask for one element.
+/// A list of numbers or chars is decoded whole, and has no generator to ask for one element.
 fn new_element(items: &[Choice], rng: &mut Rng) -> Choice {
     match items.get(rng.below(items.len())) {
         Some(Choice::Int(int)) => Choice::Int(Int {

@@ -2,7 +2,7 @@
 
 use super::text::{Alphabet, alphabet_of};
 use super::{LONGEST, new_element};
-use crate::choice::{Choice, Int, Path, Rng, Role, letter_at, rank_of};
+use crate::choice::{Choice, Int, Path, Rng, Role, char_at, rank_of};
 
 /// What may be in the input, and what it was compared with.
 pub(crate) enum Operands {
@@ -54,9 +54,9 @@ impl Operands {
         else {
             return None;
         };
-        if int.role == Role::Letter {
-            let letter = char::from_u32(wanted.try_into().ok()?)?;
-            return (u64::from(letter_at(int.value)) == found).then(|| Edit::Int(rank_of(letter)));
+        if int.role == Role::Char {
+            let character = char::from_u32(wanted.try_into().ok()?)?;
+            return (u64::from(char_at(int.value)) == found).then(|| Edit::Int(rank_of(character)));
         }
         let unused = 64 - 8 * bytes.clamp(1, 8);
         let signed = i128::from((wanted << unused) as i64 >> unused);
@@ -82,7 +82,7 @@ impl Operands {
                 }
             }
             (Choice::List { items, .. }, _) => {
-                let is_text = alphabet_of(items) == Some(Alphabet::Letters);
+                let is_text = alphabet_of(items) == Some(Alphabet::Chars);
                 let bytes = alphabet_of(items)
                     .map(|alphabet| alphabet.decode(items))
                     .unwrap_or_default();
@@ -96,7 +96,7 @@ impl Operands {
                 {
                     add(Edit::Length(wanted as usize));
                 }
-                // A single byte or letter is an edit of its own choice.
+                // A single byte or char is an edit of its own choice.
                 for [found, wanted] in spellings
                     .iter()
                     .filter(|[found, wanted]| found.len() + wanted.len() > 2 || is_text)

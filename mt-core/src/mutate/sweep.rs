@@ -8,7 +8,7 @@ use crate::choice::{Choice, Path, Rng};
 
 const LONGEST_SWEPT: usize = 64;
 
-/// Copies of the case, in each of which one of its short texts has another letter, or another end.
+/// Copies of the case, in each of which one of its short texts has another char, or another end.
 pub(crate) fn swept(case: &Choice, rng: &mut Rng) -> Vec<Choice> {
     let mut texts: Vec<(Path, Alphabet)> = Vec::new();
     case.walk(&mut Vec::new(), &mut |path, choice| {
@@ -21,14 +21,14 @@ pub(crate) fn swept(case: &Choice, rng: &mut Rng) -> Vec<Choice> {
     let Some((path, alphabet)) = texts.get(rng.below(texts.len())) else {
         return Vec::new();
     };
-    let letters = case.at(path).items();
+    let chars = case.at(path).items();
     let stand_ins = [rng.pick(b"01129"), b'a', b'A'];
     let mut copies = Vec::new();
-    for at in 0..letters.len() {
+    for at in 0..chars.len() {
         let one_place = stand_ins.iter().map(|&stand_in| (at..at + 1, stand_in));
-        for (range, stand_in) in one_place.chain([(at..letters.len(), rng.pick(&stand_ins))]) {
+        for (range, stand_in) in one_place.chain([(at..chars.len(), rng.pick(&stand_ins))]) {
             // As many bytes as before, so that what follows keeps its offset.
-            let width = alphabet.decode(&letters[range.clone()]).len();
+            let width = alphabet.decode(&chars[range.clone()]).len();
             let filling = alphabet.encode(&vec![stand_in; width], rng);
             let mut copy = case.clone();
             copy.edit(path, |text| {

@@ -4,7 +4,7 @@ use crate::choice::{Choice, Rng, Role, rank_of};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Alphabet {
-    Letters,
+    Chars,
     Bytes,
     /// An empty list may be either.
     Unknown,
@@ -13,7 +13,7 @@ pub(super) enum Alphabet {
 pub(super) fn alphabet_of(items: &[Choice]) -> Option<Alphabet> {
     match items.first() {
         None => Some(Alphabet::Unknown),
-        Some(Choice::Int(int)) if int.role == Role::Letter => Some(Alphabet::Letters),
+        Some(Choice::Int(int)) if int.role == Role::Char => Some(Alphabet::Chars),
         Some(Choice::Int(int)) if int.role == Role::Number && int.high == 255 => {
             Some(Alphabet::Bytes)
         }
@@ -26,7 +26,7 @@ impl Alphabet {
     pub(super) fn decode(self, items: &[Choice]) -> Vec<u8> {
         let values = items.iter().map(|item| item.as_int(0, char::MAX as i128));
         match self {
-            Self::Letters => String::from_iter(values.map(crate::choice::letter_at)).into_bytes(),
+            Self::Chars => String::from_iter(values.map(crate::choice::char_at)).into_bytes(),
             _ => values.map(|value| value as u8).collect(),
         }
     }
@@ -38,13 +38,17 @@ impl Alphabet {
                 .map(|&byte| Choice::int(byte.into(), 0, 255, Role::Number))
                 .collect();
         }
-        let letter = |letter| Choice::int(rank_of(letter), 0, char::MAX as i128, Role::Letter);
-        String::from_utf8_lossy(bytes).chars().map(letter).collect()
+        let character =
+            |character| Choice::int(rank_of(character), 0, char::MAX as i128, Role::Char);
+        String::from_utf8_lossy(bytes)
+            .chars()
+            .map(character)
+            .collect()
     }
 }
 
-/// The rank of a letter to put in the place of the one with this rank.
-pub(super) fn new_letter(rank: i128, rng: &mut Rng) -> i128 {
+/// The rank of a char to put in the place of the one with this rank.
+pub(super) fn new_char(rank: i128, rng: &mut Rng) -> i128 {
     match rng.below(8) {
         0..5 => rng.below(98) as i128,
         5 => rank + rng.pick(&[-1, 1]),

@@ -61,7 +61,7 @@ fn orphans(any: &Description) -> &'static [Orphan] {
 fn is_adopted(orphan: &Orphan, relation: &Description) -> bool {
     let same_use = |file: &str| {
         file.rsplit('.').nth(2).map(|name| {
-            name.trim_end_matches(|letter: char| letter.is_ascii_hexdigit())
+            name.trim_end_matches(|character: char| character.is_ascii_hexdigit())
                 .trim_end_matches('_')
                 .to_owned()
         })

@@ -1,7 +1,7 @@
 //! The text of `cargo metamorphic preview` for one relation.
 
 use crate::engine::Preview;
-use crate::model::asking::CANNOT_RUN;
+use crate::model::protocol::CANNOT_RUN;
 use crate::model::{Description, Ending};
 use crate::text::{cut, printable};
 

@@ -1,10 +1,10 @@
 //! The pass that makes a float rounder and smaller.
 
 use super::order::{compare, decimals};
-use super::{Path, Search};
+use super::{Passes, Path};
 use crate::choice::{Choice, Float};
 
-impl Search {
+impl Passes {
     fn float(&self, path: &Path) -> Option<Float> {
         match self.best().at(path) {
             Choice::Float(float) => Some(*float),

@@ -1,12 +1,12 @@
 //! Passes for a proptest strategy that is not ours: first its random words, then its own tree.
 
-use super::{Path, Search};
+use super::{Passes, Path};
 use crate::choice::{Choice, Feed, Opaque, Patch, Rng};
 
 /// How often a lower word is tried, each time with other words after it.
 const REFILLS: u64 = 3;
 
-impl Search {
+impl Passes {
     fn opaque(&self, path: &Path) -> Option<Opaque> {
         match self.best().at(path) {
             Choice::Opaque(opaque) => Some(opaque.clone()),

@@ -1,7 +1,7 @@
 //! Passes for values with numbered places, such as the nodes of a graph.
 
 use super::structure::FEW;
-use super::{Path, Search};
+use super::{Passes, Path};
 use crate::choice::{Choice, Role};
 
 fn has_role(choice: &Choice, role: Role) -> bool {
@@ -33,7 +33,7 @@ fn renumber(
     }
 }
 
-impl Search {
+impl Passes {
     async fn renumbered(
         &self,
         count: &Path,

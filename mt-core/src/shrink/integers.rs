@@ -1,16 +1,16 @@
 //! Passes that lower one value, or all the copies of one.
 
 use super::structure::{FEW, simplest};
-use super::{Path, Search};
+use super::{Passes, Path};
 use crate::choice::{Choice, Role};
 
 /// The ranks of `0`, `A`, a space, a line feed and the first character beyond ASCII.
-const LETTER_CLASSES: [u128; 5] = [26, 36, 62, 95, 128];
+const CHAR_CLASSES: [u128; 5] = [26, 36, 62, 95, 128];
 
 fn same_value(a: &Choice, b: &Choice) -> bool {
     match (a, b) {
         (Choice::Int(a), Choice::Int(b)) => {
-            a.value == b.value && a.role == b.role && matches!(a.role, Role::Number | Role::Letter)
+            a.value == b.value && a.role == b.role && matches!(a.role, Role::Number | Role::Char)
         }
         (Choice::Float(a), Choice::Float(b)) => a.value == b.value,
         _ => a == b,
@@ -28,7 +28,7 @@ pub(super) fn between(low: u128, high: u128) -> u128 {
     }
 }
 
-impl Search {
+impl Passes {
     pub(super) async fn lower_values(&self) {
         for path in
             self.paths(|choice| matches!(choice, Choice::List { items, .. } if items.len() > 2))
@@ -87,8 +87,8 @@ impl Search {
             return;
         }
         below = below && !at(distance, false).await;
-        let classes = if int.role == Role::Letter {
-            &LETTER_CLASSES[..]
+        let classes = if int.role == Role::Char {
+            &CHAR_CLASSES[..]
         } else {
             &[]
         };

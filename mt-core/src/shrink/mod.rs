@@ -44,15 +44,15 @@ pub(crate) struct Proposal {
     pub redraw: Option<u64>,
 }
 
-pub(crate) struct Shrinker {
-    search: Rc<Search>,
-    passes: Option<Pin<Box<dyn Future<Output = ()>>>>,
+pub(crate) struct Proposer {
+    passes: Rc<Passes>,
+    running: Option<Pin<Box<dyn Future<Output = ()>>>>,
 }
 
-impl Shrinker {
+impl Proposer {
     /// With `redraw`, smaller inputs are also tried with new random draws.
     pub(crate) fn new(start: Record, redraw: bool) -> Self {
-        let search = Rc::new(Search {
+        let passes = Rc::new(Passes {
             best: RefCell::new(Rc::new(as_tree(start))),
             gains: Cell::new(0),
             tried: RefCell::default(),
@@ -60,34 +60,34 @@ impl Shrinker {
             proposal: Cell::new(None),
             answer: Cell::new(None),
         });
-        let running = Rc::clone(&search);
+        let shared = Rc::clone(&passes);
         Self {
-            search,
-            passes: Some(Box::pin(async move { running.run(redraw).await })),
+            passes,
+            running: Some(Box::pin(async move { shared.run(redraw).await })),
         }
     }
 
     /// Takes the record of the last proposal, if that failed, and makes the next proposal.
     pub(crate) fn next(&mut self, answer: Option<Record>) -> Option<Proposal> {
-        self.search.answer.set(answer);
+        self.passes.answer.set(answer);
         if self
-            .passes
+            .running
             .as_mut()?
             .as_mut()
             .poll(&mut Context::from_waker(Waker::noop()))
             .is_ready()
         {
-            self.passes = None;
+            self.running = None;
         }
-        self.search.proposal.take()
+        self.passes.proposal.take()
     }
 
     pub(crate) fn improves(&self, record: &Record) -> bool {
-        self.search.improves(record)
+        self.passes.improves(record)
     }
 }
 
-struct Search {
+struct Passes {
     best: RefCell<Rc<Choice>>,
     gains: Cell<u64>,
     tried: RefCell<HashSet<u64>>,
@@ -96,7 +96,7 @@ struct Search {
     answer: Cell<Option<Record>>,
 }
 
-impl Search {
+impl Passes {
     async fn run(&self, redraw: bool) {
         for round in 0u64.. {
             let before = self.gains.get();

@@ -2,11 +2,11 @@
 
 use super::integers::between;
 use super::structure::{FEW, sort};
-use super::{Path, Search};
+use super::{Passes, Path};
 use crate::choice::{Choice, Int, Role};
 
 fn is_number(choice: &Choice) -> bool {
-    matches!(choice, Choice::Int(int) if matches!(int.role, Role::Number | Role::Letter))
+    matches!(choice, Choice::Int(int) if matches!(int.role, Role::Number | Role::Char))
 }
 
 /// `int` moved by `change`, wrapping around its range as a sum in its type would.
@@ -21,7 +21,7 @@ fn wrapped(int: &Int, change: i128) -> i128 {
     })
 }
 
-impl Search {
+impl Passes {
     pub(super) async fn change_pairs(&self) {
         let numbers = self.paths(is_number);
         // Numbers with the same limit are taken to be of one kind.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::order::{compare, size};
-use super::{DRAWS, INPUTS, Path, Search};
+use super::{DRAWS, INPUTS, Passes, Path};
 use crate::choice::{Choice, NOTHING, Role};
 use crate::sorting::sorted_positions;
 
@@ -85,7 +85,7 @@ pub(super) fn sort(record: &mut Choice, path: &[usize]) {
     reorder(record, path, &order);
 }
 
-impl Search {
+impl Passes {
     /// From the root down, so that no time goes into a part that can go altogether.
     pub(super) async fn remove_parts(&self) {
         let mut pending: std::collections::VecDeque<Path> = [vec![INPUTS], vec![DRAWS]].into();

@@ -1,7 +1,7 @@
 //! Passes for recursive values.
 
 use super::structure::simplest;
-use super::{Path, Search};
+use super::{Passes, Path};
 use crate::choice::Choice;
 
 /// The most parts that are tried in each other's places.
@@ -13,7 +13,7 @@ fn is_part(choice: &Choice) -> bool {
         && !matches!(choice.item(0), Choice::Opaque(_))
 }
 
-impl Search {
+impl Passes {
     /// Replaces a recursive value with the simplest one, or with one of its own parts.
     pub(super) async fn promote(&self, path: &Path, label: u64) {
         if self.best().at(path).is_opaque()

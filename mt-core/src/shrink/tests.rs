@@ -1,6 +1,6 @@
 //! The shrinker on bare records, with no generator behind them.
 
-use super::{Shrinker, compare};
+use super::{Proposer, compare};
 use crate::choice::{Choice, Record, Role};
 
 fn record_of(numbers: &[i128]) -> Record {
@@ -15,13 +15,13 @@ fn record_of(numbers: &[i128]) -> Record {
 }
 
 fn shrunk(start: &[i128], fails: fn(&[i128]) -> bool) -> Vec<i128> {
-    let mut shrinker = Shrinker::new(record_of(start), false);
+    let mut proposer = Proposer::new(record_of(start), false);
     let mut best = start.to_vec();
     let mut answer = None;
-    while let Some(proposal) = shrinker.next(answer.take()) {
+    while let Some(proposal) = proposer.next(answer.take()) {
         let items = proposal.record.inputs.item(0).items();
         let numbers = Vec::from_iter(items.iter().map(|item| item.as_int(-1_000_000, 1_000_000)));
-        if fails(&numbers) && shrinker.improves(&record_of(&numbers)) {
+        if fails(&numbers) && proposer.improves(&record_of(&numbers)) {
             answer = Some(record_of(&numbers));
             best = numbers;
         }

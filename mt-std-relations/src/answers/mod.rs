@@ -16,11 +16,12 @@ const SIGNS: &str = "<>≤≥≠±+−%‰°$€£¥₹₩₽¢";
 /// A word without the punctuation around it.
 #[inline]
 fn core(word: &str) -> &str {
-    let is_punctuation = |letter: char| !letter.is_alphanumeric() && !SIGNS.contains(letter);
+    let is_punctuation =
+        |character: char| !character.is_alphanumeric() && !SIGNS.contains(character);
     let inner = word.trim_start_matches(is_punctuation);
     let lead = &word[..word.len() - inner.len()];
     let is_number = inner
-        .trim_start_matches(|letter| SIGNS.contains(letter))
+        .trim_start_matches(|character| SIGNS.contains(character))
         .starts_with(|first: char| first.is_ascii_digit());
     let start = if is_number {
         lead.trim_end_matches(['-', '.']).len()

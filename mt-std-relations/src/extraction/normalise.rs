@@ -17,14 +17,14 @@ const PLAIN_WORDS: &str = "usd eur gbp jpy cny rmb chf cad aud nzd inr sek nok d
 pub fn money(text: &str) -> Option<String> {
     let lower = text.to_lowercase();
     let mut words = lower
-        .split(|letter: char| !letter.is_alphabetic())
+        .split(|character: char| !character.is_alphabetic())
         .filter(|word| !word.is_empty());
     if text.contains(['%', '<', '>'])
         || !words.all(|word| PLAIN_WORDS.split(' ').any(|plain| plain == word))
     {
         return None;
     }
-    let is_digit = |letter: char| letter.is_ascii_digit();
+    let is_digit = |character: char| character.is_ascii_digit();
     let start = text.find(is_digit)?;
     let end = text.rfind(is_digit)? + 1;
     let start = if text[..start].ends_with('.') && !text[..start - 1].ends_with(char::is_alphabetic)
@@ -36,7 +36,7 @@ pub fn money(text: &str) -> Option<String> {
     let number = &text[start..end];
     if !number
         .chars()
-        .all(|letter| is_digit(letter) || ".,' \u{a0}\u{202f}".contains(letter))
+        .all(|character| is_digit(character) || ".,' \u{a0}\u{202f}".contains(character))
     {
         return None;
     }
@@ -49,7 +49,7 @@ pub fn money(text: &str) -> Option<String> {
         .rsplit_once(['.', ','])
         .filter(|(whole, rest)| !is_thousands(whole, rest))
         .unwrap_or((number, ""));
-    let whole = whole.replace(|letter| !is_digit(letter), "");
+    let whole = whole.replace(|character| !is_digit(character), "");
     let is_negative = text[..start].contains(['-', '−', '(']);
     Some(format!(
         "{}{:0>1}.{:0<2}",
@@ -76,11 +76,11 @@ pub fn date(text: &str) -> Option<String> {
     let lower = text.to_lowercase();
     let numbers = Vec::from_iter(
         lower
-            .split(|letter: char| !letter.is_ascii_digit())
+            .split(|character: char| !character.is_ascii_digit())
             .filter_map(|digits| digits.parse::<usize>().ok()),
     );
     let named = lower
-        .split(|letter: char| !letter.is_alphabetic())
+        .split(|character: char| !character.is_alphabetic())
         .find_map(|word| MONTHS.iter().position(|month| word.starts_with(month)));
     let (year, month, day) = match (named, &numbers[..]) {
         (Some(month), &[year @ 1_000..=9_999, day] | &[day, year @ 1_000..=9_999]) => {

@@ -58,7 +58,7 @@ impl Quoted {
     pub(super) fn among(leaves: Fields, document: &str) -> Self {
         let is_telling = |value: &String| {
             value.len() > 2
-                && value.contains(|letter: char| letter.is_ascii_digit())
+                && value.contains(|character: char| character.is_ascii_digit())
                 && document.matches(value).count() == 1
         };
         let quoted = Vec::from_iter(leaves.into_iter().filter(|(_, value)| is_telling(value)));
@@ -74,7 +74,7 @@ impl Quoted {
     fn changed(&self) -> String {
         let at = self
             .value
-            .rfind(|letter: char| letter.is_ascii_digit())
+            .rfind(|character: char| character.is_ascii_digit())
             .unwrap_or_default();
         let digit = match (&self.value[..at], &self.value[at..=at]) {
             (before, "1") if before.ends_with('3') => "0",

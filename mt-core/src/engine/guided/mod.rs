@@ -1,4 +1,4 @@
-//! Hunts with coverage as a guide, for `cargo metamorphic fuzz`.
+//! Searches with coverage as a guide, for `cargo metamorphic fuzz`.
 //!
 //! Searchers are copies of the test binary. Each writes down a case before it runs it, and exits
 //! if that fails. So this side learns of a violation, a crash and a hang in the same way.
@@ -6,19 +6,23 @@
 mod corpus;
 mod journal;
 mod searcher;
+mod signature;
 
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use super::executor::{Executor, Target};
-use super::explain::Descent;
-use super::{Relation, Runner};
+use super::executor::Executor;
+use super::relation::Relation;
+use super::runner::Runner;
+use super::shrinker::shrink;
+use super::target::Target;
 use crate::codec::{self, ToJson};
 use crate::model::fuzzing::{JOB, Job, Progress, TAKEN};
 use crate::model::{Counterexample, Detail, Ending, Found, Outcome, Part, Plan, ProblemKind};
-use searcher::Briefing;
+use searcher::Assignment;
 pub(crate) use searcher::serve_if_searcher;
+use signature::signature;
 
 /// A case that takes longer is a hang, unless the relation has a `timeout`.
 const TIMEOUT: Duration = Duration::from_secs(2);
@@ -60,7 +64,7 @@ pub(crate) fn run(mut runner: Runner, relation: &Relation, job: &Job) -> Outcome
         control: None,
         body,
     };
-    let mut hunt = Hunt {
+    let mut search = Search {
         executor: Executor::new(target, &outcome.settings),
         failures: Vec::from_iter(outcome.counterexample.take()),
         violations: Vec::new(),
@@ -70,8 +74,8 @@ pub(crate) fn run(mut runner: Runner, relation: &Relation, job: &Job) -> Outcome
         deadline: started + time,
         spawned: 0,
     };
-    let searched = hunt.search();
-    let mut failures = hunt.failures.into_iter();
+    let searched = search.run();
+    let mut failures = search.failures.into_iter();
     outcome.counterexample = failures.next();
     outcome.others = failures.collect();
     if outcome.counterexample.is_some() {
@@ -82,16 +86,6 @@ pub(crate) fn run(mut runner: Runner, relation: &Relation, job: &Job) -> Outcome
     outcome.settings.options.time = Some(time);
     outcome.elapsed = started.elapsed();
     outcome
-}
-
-/// What tells one failure from another before it is shrunk. Violations all have the same.
-fn signature(ending: &Ending) -> String {
-    match ending {
-        Ending::Panicked { place, .. } => place.clone(),
-        Ending::Crashed { cause } => cause.split(';').next().unwrap_or_default().into(),
-        Ending::TimedOut => "hang".into(),
-        _ => String::new(),
-    }
 }
 
 fn inputs(found: &Counterexample) -> Vec<&str> {
@@ -136,7 +130,7 @@ impl Drop for Running {
     }
 }
 
-struct Hunt<'a> {
+struct Search<'a> {
     outcome: &'a mut Outcome,
     executor: Executor,
     job: &'a Job,
@@ -148,7 +142,7 @@ struct Hunt<'a> {
     violations: Vec<String>,
 }
 
-impl Hunt<'_> {
+impl Search<'_> {
     fn spawn(&mut self) -> Result<Running, String> {
         self.spawned += 1;
         let journal = Path::new(&self.job.scratch).join(format!(
@@ -162,7 +156,7 @@ impl Hunt<'_> {
                 .map(|found| signature(&found.case.ending)),
         );
         known.retain(|signature| !signature.is_empty() || self.violations.len() >= MOST_VIOLATIONS);
-        let briefing = Briefing {
+        let assignment = Assignment {
             journal: journal.display().to_string(),
             seed: self
                 .outcome
@@ -176,9 +170,9 @@ impl Hunt<'_> {
             known,
             violations: self.violations.clone(),
         };
-        let path = journal.with_extension("briefing");
+        let path = journal.with_extension("assignment");
         let spawn = || {
-            std::fs::write(&path, briefing.to_json().to_string())?;
+            std::fs::write(&path, assignment.to_json().to_string())?;
             Command::new(std::env::current_exe()?)
                 .args([
                     self.outcome.relation.test_name(),
@@ -186,7 +180,7 @@ impl Hunt<'_> {
                     "--include-ignored",
                     "--nocapture",
                 ])
-                .env(searcher::BRIEFING, &path)
+                .env(searcher::ASSIGNMENT, &path)
                 .stdin(Stdio::null())
                 .stdout(Stdio::null())
                 .stderr(Stdio::null())
@@ -201,7 +195,7 @@ impl Hunt<'_> {
         })
     }
 
-    fn search(&mut self) -> Result<(), String> {
+    fn run(&mut self) -> Result<(), String> {
         let mut searchers: Vec<Running> = Vec::new();
         let timeout = self.outcome.settings.options.timeout.unwrap_or(TIMEOUT);
         let most_failures = if self.job.fails_fast {
@@ -270,11 +264,7 @@ impl Hunt<'_> {
         } else if is_known(&self.failures, &trial.ending) {
             return Ok(());
         }
-        let mut descent = Descent::new(&mut self.executor, &self.outcome.settings, &plan, trial, 0);
-        while descent.propose(&self.executor) {
-            descent.proposal_fails(&mut self.executor);
-        }
-        let mut found = descent.finish(&mut self.executor);
+        let mut found = shrink(&mut self.executor, &self.outcome.settings, &plan, trial, 0);
         found.found = Found::Pin(format!("found after {seconds:.2} s of fuzzing"));
         let is_twin = |other: &Counterexample| {
             inputs(other) == inputs(&found) && other.case.ending.same_failure(&found.case.ending)

@@ -8,11 +8,11 @@ use mt_options::Options;
 
 use super::corpus::{Corpus, Features};
 use super::journal::{self, DONE, Journal, TROUBLE};
-use super::signature;
+use super::signature::signature;
 use crate::case::{Meter, Policy};
 use crate::choice::{Choice, Rng};
 use crate::codec::{self, ToJson, json_structs};
-use crate::engine::Relation;
+use crate::engine::relation::Relation;
 use crate::engine::worker::Worker;
 use crate::literals::Literals;
 use crate::model::fuzzing::{Job, Progress, SOURCES};
@@ -21,8 +21,8 @@ use crate::mutate::{
     Dictionary, LONGEST, Material, Operands, joined, mutate, parted, size, substituted, swept,
 };
 
-/// The variable that holds the path of a [`Briefing`].
-pub(super) const BRIEFING: &str = "__METAMORPHIC_SEARCH";
+/// The variable that holds the path of an [`Assignment`].
+pub(super) const ASSIGNMENT: &str = "__METAMORPHIC_SEARCH";
 
 const MOST_TOKENS: usize = 512;
 /// How much work, in choices visited, the comparisons of one case may cause.
@@ -31,7 +31,7 @@ const SUBSTITUTION_BUDGET: usize = 20_000;
 const LARGEST_SWEPT: usize = 200;
 const EXCHANGE_EVERY: Duration = Duration::from_secs(2);
 
-pub(super) struct Briefing {
+pub(super) struct Assignment {
     pub journal: String,
     pub seed: u64,
     pub seconds: f64,
@@ -42,7 +42,7 @@ pub(super) struct Briefing {
 }
 
 json_structs! {
-    Briefing { journal, seed, seconds, known, violations }
+    Assignment { journal, seed, seconds, known, violations }
 }
 
 enum Stop {
@@ -53,7 +53,7 @@ enum Stop {
 }
 
 struct Searcher {
-    briefing: Briefing,
+    assignment: Assignment,
     deadline: Instant,
     worker: Worker,
     journal: Journal,
@@ -75,12 +75,12 @@ fn read<T: ToJson>(path: impl AsRef<Path>) -> Option<T> {
 
 /// In a searcher's process, searches and exits. Otherwise does nothing.
 pub(crate) fn serve_if_searcher(relation: &Relation, job: &Job) {
-    let briefing = std::env::var_os(BRIEFING).and_then(read::<Briefing>);
-    let (Some(briefing), Some(body)) = (briefing, relation.body) else {
+    let assignment = std::env::var_os(ASSIGNMENT).and_then(read::<Assignment>);
+    let (Some(assignment), Some(body)) = (assignment, relation.body) else {
         return;
     };
     let description = relation.description;
-    let Ok(journal) = Journal::create(&briefing.journal, description.path()) else {
+    let Ok(journal) = Journal::create(&assignment.journal, description.path()) else {
         std::process::exit(1);
     };
     let options = Options::from_pairs(relation.options().iter().copied()).unwrap_or_default();
@@ -91,11 +91,11 @@ pub(crate) fn serve_if_searcher(relation: &Relation, job: &Job) {
         literals.add_below(folder.as_ref());
     }
     let mut searcher = Searcher {
-        deadline: Instant::now() + Duration::from_secs_f64(briefing.seconds),
+        deadline: Instant::now() + Duration::from_secs_f64(assignment.seconds),
         worker: Worker::new(description, body, policy, Meter::default(), None),
         journal,
         progress: Progress::default(),
-        rng: Rng::from_state(briefing.seed),
+        rng: Rng::from_state(assignment.seed),
         corpus: Corpus::new(&job.corpus, &description),
         features: Features::new(mt_coverage::edges()),
         violating_edges: Features::new(mt_coverage::edges()),
@@ -103,7 +103,7 @@ pub(crate) fn serve_if_searcher(relation: &Relation, job: &Job) {
         literals: Dictionary::new(&literals),
         operands: Vec::new(),
         untraced: Vec::new(),
-        briefing,
+        assignment,
     };
     let Err(stop) = searcher.search();
     match stop {
@@ -139,7 +139,7 @@ impl Searcher {
             ));
         }
         for plan in self
-            .briefing
+            .assignment
             .violations
             .clone()
             .iter()
@@ -168,7 +168,7 @@ impl Searcher {
                     index += 1;
                     self.try_case(
                         &Plan::Fresh {
-                            seed: self.briefing.seed,
+                            seed: self.assignment.seed,
                             index,
                             attempt: 0,
                             round: 0,
@@ -204,7 +204,7 @@ impl Searcher {
         self.progress.held += u64::from(trial.ending == Ending::Held);
         if trial.ending.is_failure() {
             let signature = signature(&trial.ending);
-            let is_news = !self.briefing.known.contains(&signature)
+            let is_news = !self.assignment.known.contains(&signature)
                 && (!signature.is_empty() || self.is_new_violation());
             return if is_news { Err(Stop::Failure) } else { Ok(()) };
         }

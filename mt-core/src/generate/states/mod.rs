@@ -7,7 +7,7 @@ use std::fmt::{self, Debug};
 use std::rc::Rc;
 
 use super::{Gen, recipe, running};
-use crate::case::{Case, Stream, unwind};
+use crate::case::{Case, Stream, reuse, unwind};
 use crate::choice::{FULL_SIZE, Rng};
 use crate::compare::Verdict;
 use crate::model::{Line, Part};
@@ -115,11 +115,11 @@ fn walk(case: &Case, count: usize, take: &mut dyn FnMut(usize) -> bool) {
         });
         for _ in 0..given.unwrap_or(len) {
             let stream = Stream {
-                state: chooser.next_state(),
+                state: reuse::next_state(chooser),
                 nudge: false,
             };
             let step = || take(chooser.variant(count, &|rng| rng.pick(&menu)));
-            if !chooser.branch(stream, None, || chooser.group(0, step)) {
+            if !reuse::branch(chooser, stream, None, || chooser.group(0, step)) {
                 break;
             }
         }

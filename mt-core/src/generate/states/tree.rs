@@ -7,7 +7,7 @@ use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 
 use super::States;
-use crate::case::{self, Mark};
+use crate::case::{self, Mark, reuse};
 use crate::generate::drawing::unheard;
 use crate::generate::tree::{Tree, build_alone};
 use crate::generate::{Gen, recipe, running};
@@ -34,8 +34,9 @@ impl<T: Debug + 'static> Strategy for States<T> {
         let generator = self.generator();
         let source = match case::current() {
             Some(case) => {
-                let (state, mark) =
-                    unheard(&case, || case.chooser.marked(|| generator.build(&case)));
+                let (state, mark) = unheard(&case, || {
+                    reuse::marked(&case.chooser, || generator.build(&case))
+                });
                 Source::Case {
                     first: Cell::new(Some(state)),
                     mark,
@@ -60,7 +61,7 @@ impl<T: Debug> ValueTree for StateTree<T> {
             Source::Case { first, mark } => first.take().unwrap_or_else(|| {
                 let case = running();
                 case.journal
-                    .silently(|| case.chooser.again(mark, || self.generator.build(&case)))
+                    .silently(|| reuse::again(&case.chooser, mark, || self.generator.build(&case)))
             }),
             Source::Choices(tree) => {
                 let plan = Plan::Replay {

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::fmt::Debug;
 use std::rc::Rc;
 
-use crate::case::{Case, Mark, shown};
+use crate::case::{Case, Mark, reuse, shown};
 use crate::generate::{Gen, label_of};
 use crate::model::{Blame, Ending, Line, Part};
 
@@ -153,7 +153,7 @@ impl<'a> Turn<'a> {
         let was_taken = match &self.role {
             Role::Alone => attempt(),
             Role::Leader => {
-                let (was_taken, mark) = case.chooser.marked(attempt);
+                let (was_taken, mark) = reuse::marked(&case.chooser, attempt);
                 self.script.borrow_mut().draws = Some(mark);
                 was_taken
             }
@@ -162,7 +162,7 @@ impl<'a> Turn<'a> {
                 .borrow()
                 .draws
                 .as_ref()
-                .is_some_and(|mark| case.chooser.again(mark, attempt)),
+                .is_some_and(|mark| reuse::again(&case.chooser, mark, attempt)),
         };
         case.inputs.keeps_results.set(outer);
         // One that is given up halfway may have changed the state, and so belongs to its history.
@@ -211,5 +211,5 @@ pub(crate) fn repeating<V>(case: &Case, build: impl FnOnce() -> V) -> V {
     let in_sixteen = case
         .chooser
         .random(|rng| [2, 6, 9, 12][rng.theme as usize >> 24 & 3]);
-    case.chooser.recurring(label_of::<V>(), in_sixteen, build)
+    reuse::recurring(&case.chooser, label_of::<V>(), in_sixteen, build)
 }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Leaf, classes};
-use crate::choice::{Choice, Rng, Role, letter_at, rank_of};
+use crate::choice::{Choice, Rng, Role, char_at, rank_of};
 
 pub(super) const PUNCTUATION: &[u8] = b"!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~";
 
@@ -114,11 +114,11 @@ impl Leaf for char {
     }
 
     fn encode(&self) -> Choice {
-        Choice::int(rank_of(*self), 0, char::MAX as i128, Role::Letter)
+        Choice::int(rank_of(*self), 0, char::MAX as i128, Role::Char)
     }
 
     fn decode(choice: &Choice) -> Self {
-        letter_at(choice.as_int(0, char::MAX as i128))
+        char_at(choice.as_int(0, char::MAX as i128))
     }
 
     fn order(&self, other: &Self) -> Ordering {

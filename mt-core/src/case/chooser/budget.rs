@@ -39,7 +39,7 @@ struct Frame {
 }
 
 /// A call of `draw`, in a function that may call itself directly.
-struct Site {
+struct DrawSite {
     location: &'static Location<'static>,
     /// The depth of the stack at each call that may still be live, shallowest first.
     depths: Vec<usize>,
@@ -50,7 +50,7 @@ struct Site {
 #[derive(Default)]
 pub(crate) struct Budget {
     frames: Vec<Frame>,
-    sites: Vec<Site>,
+    sites: Vec<DrawSite>,
 }
 
 /// Mostly as large as the case's lists, and now and then far larger.
@@ -134,7 +134,7 @@ impl Budget {
             position += 1;
         }
         if position == self.sites.len() {
-            self.sites.push(Site {
+            self.sites.push(DrawSite {
                 location,
                 depths: Vec::new(),
                 left: 0,

@@ -10,14 +10,14 @@ use crate::model::{Counts, Extent, Outcome, Settings};
 const QUIET_START: Duration = Duration::from_secs(2);
 const INTERVAL: Duration = Duration::from_millis(500);
 
-pub(super) struct Progress {
+pub(super) struct StatusLine {
     name: &'static str,
     started: Instant,
     /// `None` where there is no terminal.
     due: Option<Duration>,
 }
 
-impl Progress {
+impl StatusLine {
     pub(super) fn new(outcome: &Outcome) -> Self {
         let wanted = outcome.settings.is_test && io::stderr().is_terminal();
         Self {
@@ -80,7 +80,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for StatusLine {
     fn drop(&mut self) {
         if self.due.is_some_and(|due| due > QUIET_START) {
             let _ = io::stderr().write_all(b"\x1b[K");

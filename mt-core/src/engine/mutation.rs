@@ -21,14 +21,14 @@ const MUTANT_EVERY: u64 = 16;
 /// The longest list of a fresh case.
 const LONGEST_FRESH: usize = 257;
 
-pub(super) enum Turn {
+pub(super) enum Kind {
     Fresh,
     /// A fresh case whose record is wanted.
     Parent,
     Mutant(Box<Plan>),
 }
 
-pub(super) struct Breeder {
+pub(super) struct Mutator {
     seed: u64,
     parents: Vec<Choice>,
     literals: Arc<Dictionary>,
@@ -49,7 +49,7 @@ fn literals_of(relation: &Description) -> Arc<Dictionary> {
     dictionary
 }
 
-impl Breeder {
+impl Mutator {
     pub(super) fn new(relation: &Description, seed: u64) -> Self {
         Self {
             seed,
@@ -62,13 +62,13 @@ impl Breeder {
         self.parents.is_empty() || index % PARENT_EVERY == 1
     }
 
-    pub(super) fn turn(&self, index: u64) -> Turn {
+    pub(super) fn kind_of(&self, index: u64) -> Kind {
         if self.wants_parent(index) {
-            Turn::Parent
+            Kind::Parent
         } else if index.is_multiple_of(MUTANT_EVERY) {
-            Turn::Mutant(Box::new(self.mutant(index)))
+            Kind::Mutant(Box::new(self.mutant(index)))
         } else {
-            Turn::Fresh
+            Kind::Fresh
         }
     }
 

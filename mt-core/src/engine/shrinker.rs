@@ -7,10 +7,24 @@ use crate::choice::Record;
 use crate::model::{
     Counterexample, Detail, Ending, Found, Pinned, Plan, Settings, Shown, Shrinking, Trial,
 };
-use crate::shrink::Shrinker;
+use crate::shrink::{Proposal, Proposer};
 
-/// A failure that is being explained.
-pub(super) struct Descent {
+/// Confirms and shrinks the failure of the case with this number.
+pub(super) fn shrink(
+    executor: &mut Executor,
+    settings: &Settings,
+    plan: &Plan,
+    failure: Trial,
+    number: u64,
+) -> Counterexample {
+    let mut shrinker = Shrinker::new(executor, settings, plan, failure, number);
+    if let Some(record) = shrinker.confirmed.take() {
+        shrinker.minimise(executor, Proposer::new(record, true));
+    }
+    shrinker.finish(executor)
+}
+
+struct Shrinker {
     settings: Settings,
     /// The number of its case.
     number: u64,
@@ -18,48 +32,42 @@ pub(super) struct Descent {
     /// The best case run again, if that ended otherwise.
     rerun: Option<Trial>,
     shrinking: Shrinking,
-    /// `None` for a failure that cannot be shrunk, or is not to be.
-    shrinker: Option<Shrinker>,
-    proposal: Option<Plan>,
-    answer: Option<Record>,
+    /// The choices of the failure. `None` if it did not come back, and so cannot be shrunk.
+    confirmed: Option<Record>,
     started: Instant,
 }
 
-impl Descent {
+impl Shrinker {
     /// Runs the case again to confirm it, and to record its choices.
-    pub(super) fn new(
+    fn new(
         executor: &mut Executor,
         settings: &Settings,
         plan: &Plan,
         first: Trial,
         number: u64,
     ) -> Self {
-        let mut descent = Self {
+        let mut shrinker = Self {
             settings: settings.clone(),
             number,
             best: first,
             rerun: None,
             shrinking: Shrinking::default(),
-            shrinker: None,
-            proposal: None,
-            answer: None,
+            confirmed: None,
             started: Instant::now(),
         };
-        match descent.reproduce(executor, plan, Detail::Values) {
+        match shrinker.reproduce(executor, plan, Detail::Values) {
             Ok(confirmed) => {
-                descent.shrinker = confirmed
-                    .record()
-                    .map(|record| Shrinker::new(record.clone(), true));
-                descent.best = confirmed;
+                shrinker.confirmed = confirmed.record().cloned();
+                shrinker.best = confirmed;
             }
             Err(Trial {
                 ending: Ending::OutOfCalls,
                 ..
-            }) => descent.shrinking.stopped_by = Some("`max_calls`"),
-            Err(rerun) => descent.rerun = Some(rerun),
+            }) => shrinker.shrinking.stopped_by = Some("`max_calls`"),
+            Err(rerun) => shrinker.rerun = Some(rerun),
         }
-        descent.started = Instant::now();
-        descent
+        shrinker.started = Instant::now();
+        shrinker
     }
 
     /// Runs `plan` up to `repeat` times: `Ok` with the first run that fails as before.
@@ -98,26 +106,27 @@ impl Descent {
         }
     }
 
-    pub(super) fn propose(&mut self, executor: &Executor) -> bool {
-        if self.shrinker.is_some() {
+    fn minimise(&mut self, executor: &mut Executor, mut proposer: Proposer) {
+        let mut improvement = None;
+        loop {
             self.shrinking.stopped_by = self.limit_reached(executor);
+            if self.shrinking.stopped_by.is_some() {
+                return;
+            }
+            let Some(Proposal { record, redraw }) = proposer.next(improvement) else {
+                return;
+            };
+            improvement = self.attempt(executor, &Plan::Replay { record, redraw }, &proposer);
         }
-        let shrinker = self
-            .shrinker
-            .as_mut()
-            .filter(|_| self.shrinking.stopped_by.is_none());
-        let proposal = shrinker.and_then(|shrinker| shrinker.next(self.answer.take()));
-        self.proposal = proposal.map(|proposal| Plan::Replay {
-            record: proposal.record,
-            redraw: proposal.redraw,
-        });
-        self.proposal.is_some()
     }
 
-    pub(super) fn proposal_fails(&mut self, executor: &mut Executor) -> bool {
-        let (Some(plan), Some(shrinker)) = (&self.proposal, &self.shrinker) else {
-            return false;
-        };
+    /// Runs a proposal, and gives its record if it is a smaller form of the same failure.
+    fn attempt(
+        &mut self,
+        executor: &mut Executor,
+        plan: &Plan,
+        proposer: &Proposer,
+    ) -> Option<Record> {
         self.shrinking.calls += 1;
         let detail = if self.settings.options.is_costly() {
             Detail::Values
@@ -128,11 +137,11 @@ impl Descent {
             Ok(trial)
                 if trial
                     .record()
-                    .is_some_and(|record| shrinker.improves(record)) =>
+                    .is_some_and(|record| proposer.improves(record)) =>
             {
                 self.shrinking.steps += 1;
-                self.answer = trial.record().cloned();
                 self.best = trial;
+                return self.best.record().cloned();
             }
             Err(Trial {
                 ending: Ending::OutOfCalls,
@@ -140,10 +149,10 @@ impl Descent {
             }) => self.shrinking.stopped_by = Some("`max_calls`"),
             _ => {}
         }
-        self.answer.is_some()
+        None
     }
 
-    pub(super) fn finish(mut self, executor: &mut Executor) -> Counterexample {
+    fn finish(mut self, executor: &mut Executor) -> Counterexample {
         let lacks_values = self.shrinking.steps > 0 && !self.settings.options.is_costly();
         if let Some(record) = self.best.record().filter(|_| lacks_values).cloned() {
             match self.reproduce(
