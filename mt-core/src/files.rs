@@ -28,15 +28,26 @@ pub fn plain_lines(text: &str) -> String {
         .replace('\r', "\n")
 }
 
-/// The Rust files at or below `path`, in order.
+/// The Rust files at or below `path`, in order, but for those in a build folder.
 pub fn rust_sources(path: &Path) -> Vec<PathBuf> {
+    sources_below(path, &mut BTreeSet::new())
+}
+
+/// `seen` ends a loop of links.
+fn sources_below(path: &Path, seen: &mut BTreeSet<PathBuf>) -> Vec<PathBuf> {
+    let is_new = path.canonicalize().is_ok_and(|real| seen.insert(real));
+    if !is_new || path.join("CACHEDIR.TAG").exists() {
+        return Vec::new();
+    }
     if path.extension().is_some_and(|extension| extension == "rs") {
         return vec![path.into()];
     }
     let entries = std::fs::read_dir(path).into_iter().flatten().flatten();
-    let mut inner = BTreeSet::from_iter(entries.map(|entry| entry.path()));
-    inner.retain(|path| !path.ends_with("target") && !path.is_symlink());
-    inner.iter().flat_map(|path| rust_sources(path)).collect()
+    let inner = BTreeSet::from_iter(entries.map(|entry| entry.path()));
+    inner
+        .iter()
+        .flat_map(|path| sources_below(path, seen))
+        .collect()
 }
 
 /// Replaces the file in one step, so that no reader sees half of it.
@@ -96,4 +107,31 @@ pub(crate) fn name_for(path: &str) -> String {
         &name[..boundary_before(&name, LONGEST)],
         StableHasher::of_text(path)
     )
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::fs;
+    use std::os::unix::fs::symlink;
+
+    #[test]
+    fn sources_follow_links_and_skip_only_build_folders() {
+        let root = std::env::temp_dir().join(format!("mt-sources-{}", std::process::id()));
+        for file in [
+            "src/target/a.rs",
+            "src/built/b.rs",
+            "src/built/CACHEDIR.TAG",
+            "shared/c.rs",
+        ] {
+            super::write_atomically(&root.join(file), "").unwrap();
+        }
+        symlink("../shared", root.join("src/linked")).unwrap();
+        symlink(".", root.join("src/loop")).unwrap();
+        let found = super::rust_sources(&root.join("src"));
+        fs::remove_dir_all(&root).unwrap();
+        assert_eq!(
+            found,
+            ["src/linked/c.rs", "src/target/a.rs"].map(|file| root.join(file))
+        );
+    }
 }

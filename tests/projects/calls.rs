@@ -52,8 +52,14 @@ fn a_damaged_recording_is_an_error_with_its_line() {
         .expect(false, &["halves.jsonl:4: this is not a recorded call"]);
     replay(&SAMPLE.replace("\"format\":1", "\"format\":2"))
         .expect(false, &["halves.jsonl:1: format 2 is newer"]);
-    replay(&SAMPLE.replace("\"request\":5", "\"request\":6"))
-        .expect(false, &["has no answer to 5"]);
+    replay(&SAMPLE.replace("\"request\":5", "\"request\":6")).expect(
+        false,
+        &[
+            "has no answer to 5",
+            "the version",
+            "METAMORPHIC_CALLS=fill",
+        ],
+    );
 }
 
 fn line(request: u32, answer: u32, more: &str) -> String {

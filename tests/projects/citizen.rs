@@ -6,8 +6,30 @@ use crate::project::{Project, ROOT, Run, by_path};
 
 const STRICT: &str = include_str!("consumer/strict.rs");
 
-fn renamed(source: &str) -> String {
-    format!("renamed = {{ package = \"metamorphic-testing\", {source} }}")
+/// Installs the library from `source`, and runs the README's example and a strict crate on it.
+fn runs_the_readme(name: &str, source: &str, patches: &str) {
+    let readme = include_str!("../../README.md")
+        .split("```rust")
+        .nth(1)
+        .unwrap();
+    let example = readme
+        .split("```")
+        .next()
+        .unwrap()
+        .split_once('\n')
+        .unwrap()
+        .1;
+    let dependency = format!("metamorphic-testing = {{ {source} }}\n{patches}");
+    Project::new(name, "2024", &dependency, example)
+        .cargo("test --lib")
+        .expect(
+            false,
+            &["relation violated: sort(shuffle(x)) == sort(x)", "pinned: "],
+        );
+    let renamed = format!("renamed = {{ package = \"metamorphic-testing\", {source} }}\n{patches}");
+    Project::new(name, "2024", &renamed, STRICT)
+        .cargo("test --lib")
+        .expect(true, &[]);
 }
 
 #[test]
@@ -51,20 +73,54 @@ fn a_build_without_tests_gets_nothing() {
     project.cargo("build").expect(true, &[]);
 }
 
+/// A project with no features, whose dependencies are only ours and `more`.
+fn with_default_features(name: &str, more: &str, source: &str) -> Project {
+    let dependencies = format!("metamorphic-testing = {{ path = {ROOT:?} }}\n{more}");
+    Project::new(name, "2024", &dependencies, source)
+}
+
+/// A linked crate brings its impls with it, and a second impl can make a type ambiguous.
+#[test]
+fn the_default_build_leaves_inference_alone() {
+    let source = r#"
+        pub fn production(rest: &[u8], numbers: Vec<i64>, floats: Vec<f64>, flags: Vec<bool>, names: Vec<String>) {
+            assert_eq!(rest, []);
+            assert_eq!(numbers, []);
+            assert_eq!(floats, vec![]);
+            assert_eq!(flags, Vec::new());
+            assert!(names.len() == 0u8.into() && names.len() == "0".parse().unwrap());
+            assert!(numbers.len() == std::iter::empty::<usize>().sum());
+        }
+
+        #[cfg(test)]
+        mod tests {
+            use metamorphic::prelude::*;
+            metamorphic! { for x: Vec<u8> { reverse(reverse(x)) == x; } }
+        }"#;
+    let project = with_default_features("inferring", "inventory = \"0.3.29\"", source);
+    let run = project.cargo("test --lib").expect(true, &["1 passed"]);
+    assert!(!run.text.contains("warning"), "{}", run.text);
+
+    for gated in [
+        "use metamorphic::fixtures::csv;",
+        "fn f() { metamorphic::calls::stubbed() }",
+        "use metamorphic::prelude::*; metamorphic! { use packs::text::fairness(str::len); }",
+    ] {
+        project.write("src/lib.rs", gated);
+        project
+            .cargo("test --lib")
+            .expect(false, &["gated behind the `models` feature"]);
+    }
+}
+
 /// Cargo unifies features, so whatever we turn on is on in the user's tests too.
 #[test]
 fn no_feature_changes_how_a_dependency_behaves() {
-    let project = Project::new(
-        "features",
-        "2024",
-        &format!("metamorphic-testing = {{ path = {ROOT:?} }}"),
-        "",
-    );
+    let project = with_default_features("features", "", "");
     let tree = project
         .cargo("tree --quiet --edges features,no-proc-macro --prefix none")
-        .expect(true, &["serde_json feature"]);
-    let only_adds_items = ["default", "std", "alloc", "result", "public_imp"];
-    let only_adds_speed = ["aarch64_neon"];
+        .expect(true, &["serde_core feature"]);
+    let only_adds_items = ["default", "std", "alloc", "result"];
     // What proptest's `std` turns on, as it does for any of its users.
     let through_proptest = [
         "rand",
@@ -80,10 +136,7 @@ fn no_feature_changes_how_a_dependency_behaves() {
         let feature = feature.split('"').next().unwrap();
         let is_theirs = through_proptest.contains(&package)
             || (package, feature) == ("proptest", "regex-syntax");
-        assert!(
-            is_theirs || only_adds_items.contains(&feature) || only_adds_speed.contains(&feature),
-            "{line}"
-        );
+        assert!(is_theirs || only_adds_items.contains(&feature), "{line}");
     }
 }
 
@@ -104,14 +157,7 @@ fn works_under_nextest() {
 #[test]
 #[ignore = "slow, and sees only what is committed"]
 fn installs_from_git() {
-    Project::new(
-        "from_git",
-        "2024",
-        &renamed(&format!("git = \"file://{ROOT}\"")),
-        STRICT,
-    )
-    .cargo("test --lib")
-    .expect(true, &[]);
+    runs_the_readme("from_git", &format!("git = \"file://{ROOT}\""), "");
 }
 
 #[test]
@@ -148,16 +194,18 @@ fn installs_from_packages() {
                 .arg(format!("{name}-{version}.crate")),
         )
         .expect(true, &[]);
+        assert!(
+            folder.join(format!("{name}-{version}/LICENSE")).is_file(),
+            "{name}"
+        );
         patches += &format!(
             "{name} = {{ path = {:?} }}\n",
             folder.join(format!("{name}-{version}"))
         );
     }
-    let dependencies = format!(
-        "{}\n[patch.crates-io]\n{patches}",
-        renamed(&format!("version = \"{version}\""))
+    runs_the_readme(
+        "from_packages",
+        &format!("version = \"{version}\""),
+        &format!("[patch.crates-io]\n{patches}"),
     );
-    Project::new("from_packages", "2024", &dependencies, STRICT)
-        .cargo("test --lib")
-        .expect(true, &[]);
 }

@@ -73,18 +73,15 @@ fn format_1_still_opens() {
 #[test]
 fn a_hand_edited_pin_reads_as_before() {
     let pin = include_str!("samples/pin-1-order.json");
-    let wide = [0xff, 0xfe]
-        .into_iter()
-        .chain(pin.encode_utf16().flat_map(u16::to_le_bytes))
-        .collect();
-    for edited in [
-        format!("\u{feff}\r\n{}\r\n\r\n", pin.replace('\n', "\r\n")).into_bytes(),
-        wide,
-    ] {
-        Failing::with_pin("order", edited)
-            .run("order", &[])
-            .expect(false, &["pin 1 of", "[0, 0, -1]"]);
-    }
+    Failing::with_pin(
+        "order",
+        format!("\u{feff}\r\n{}\r\n\r\n", pin.replace('\n', "\r\n")),
+    )
+    .run("order", &[])
+    .expect(false, &["pin 1 of", "[0, 0, -1]"]);
+    Failing::with_pin("order", b"\xff\xfe{\0}\0")
+        .run("order", &[])
+        .expect(false, &["failing.order.json", "save it as UTF-8"]);
     Failing::with_pin("holds", HOLDS)
         .run("holds", &[])
         .expect(true, &[]);

@@ -84,7 +84,7 @@ impl Project {
     }
 }
 
-/// The same in every project, and with the features of `tests/release-0.1`, so that they can share
+/// The same in every project, and with the features of `tests/stored`, so that they can share
 /// builds.
 pub fn by_path() -> String {
     format!(

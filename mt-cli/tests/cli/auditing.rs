@@ -25,6 +25,11 @@ fn audit_says_who_killed_what_and_leaves_the_tree_alone() {
         !text.contains("with false") && !text.contains("with -1"),
         "{text}"
     );
+    project.tool(
+        "audit -- --re double.*with.[01]",
+        0,
+        &["replace double -> i32 with 0"],
+    );
     assert_eq!(std::fs::read_dir(project.path("")).unwrap().count(), 4);
     assert_eq!(project.read("Cargo.lock"), lock);
 }

@@ -7,4 +7,5 @@ mod paying;
 mod project;
 mod reporting;
 mod running;
+mod stored;
 mod suggesting;

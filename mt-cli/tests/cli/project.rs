@@ -35,7 +35,7 @@ impl Project {
                 .tempdir()
                 .unwrap(),
         );
-        // With the features of `tests/release-0.1`, so that the library is built once for both.
+        // As in `tests/stored` and `tests/projects`, so that the library is built once for all.
         let dependencies = format!(
             "metamorphic-testing = {{ path = {:?}, features = [\"models\"] }}\nproptest-derive = \"0.9\"\nserde = {{ version = \"1\", features = [\"derive\"] }}",
             Path::new(ROOT).canonicalize().unwrap()
@@ -50,6 +50,19 @@ impl Project {
             project.path("Cargo.lock"),
         )
         .unwrap();
+        project
+    }
+
+    /// A copy of a crate in this repository.
+    pub fn copy_of(folder: &str) -> Self {
+        let project = Self(tempfile::tempdir().unwrap());
+        let root = Path::new(ROOT).canonicalize().unwrap();
+        copy(&root.join(folder), project.0.path());
+        fs::copy(root.join("Cargo.lock"), project.path("Cargo.lock")).unwrap();
+        let manifest = project
+            .read("Cargo.toml")
+            .replace("\"../..\"", &format!("{root:?}"));
+        project.write("Cargo.toml", &manifest);
         project
     }
 
@@ -94,6 +107,18 @@ impl Project {
             code,
             wanted,
         )
+    }
+}
+
+fn copy(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let target = to.join(entry.file_name());
+        if entry.path().is_dir() {
+            copy(&entry.path(), &target);
+        } else {
+            fs::copy(entry.path(), target).unwrap();
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod description;
 mod evidence;
+pub mod failure;
 pub mod fuzzing;
 pub mod interval;
 mod outcome;
