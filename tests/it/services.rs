@@ -56,7 +56,7 @@ fn only_concurrency_needs_a_system_that_is_sync() {
     assert!(relations[0].runner().run().passed());
     assert_says(
         relations[1].runner().run(),
-        &["lends `number` to several threads", "Send + Sync"],
+        &["shares `number` between threads", "Send + Sync"],
     );
 }
 

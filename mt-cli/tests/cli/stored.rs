@@ -89,7 +89,7 @@ fn the_tool_reads_locks_and_records(project: &Project) {
         ),
         (
             "84fc0ca",
-            "9 relations: 7 failed",
+            "9 relations: 6 failed",
             "Add(Literal(0), Literal(100))",
         ),
     ] {

@@ -118,7 +118,8 @@ fn build_ours<S: Strategy>(case: &Case, strategy: &S) -> S::Value {
 
 fn build_theirs<S: Strategy>(case: &Case, strategy: &S) -> S::Value {
     let random = |rng: &mut Rng, _| {
-        let feed = if rng.one_in(2) {
+        // A pass rate is a share of the inputs as the user's strategy gives them.
+        let feed = if case.options.pass_rate.is_none() && rng.one_in(2) {
             Feed::with_ends(rng)
         } else {
             Feed::from_seed(rng.bits())
