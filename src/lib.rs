@@ -16,6 +16,15 @@
 //! assert!(relations[0].runner().seed(1).run().passed());
 //! ```
 //!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `models` | `text`, `answers`, `calls`, `fixtures`, `extraction`, `retrieval`, `image`, `audio`, `learning` and their packs |
+//! | `chat` | `models` |
+//! | `petgraph` | conversions of graphs and nodes into petgraph's |
+//! | `tokio` | a tokio runtime for `.await` in statements |
+//!
 //! # The manual
 //!
 //! Own types, states, checks, pins, models and the `cargo metamorphic` tool have pages in the repository's `docs/`.

@@ -1,5 +1,6 @@
 //! Build times of generated crates that hold the same tests in either library.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -82,8 +83,33 @@ fn seconds(project: &Path, tests: &str) -> f64 {
     .unwrap();
     let _ = fs::remove_dir_all(project.join("target/debug/incremental"));
     let started = Instant::now();
-    cargo(project, &["test", "--lib", "--no-run"]);
+    cargo(project, &["test", "--lib", "--no-run", "--timings"]);
     started.elapsed().as_secs_f64()
+}
+
+/// The seconds that each crate took in the last build, longest first, from cargo's own report.
+fn timings(project: &Path) -> Vec<(String, f64)> {
+    let page = fs::read_to_string(project.join("target/cargo-timings/cargo-timing.html")).unwrap();
+    let (_, rest) = page.split_once("const UNIT_DATA = ").unwrap();
+    let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Vec<serde_json::Value>>();
+    let mut crates = BTreeMap::new();
+    for unit in values.next().unwrap().unwrap() {
+        let name = unit["name"].as_str().unwrap().to_owned();
+        *crates.entry(name).or_insert(0.0) += unit["duration"].as_f64().unwrap();
+    }
+    let mut crates = Vec::from_iter(crates);
+    crates.sort_by(|a, b| b.1.total_cmp(&a.1));
+    crates
+}
+
+fn print_timings(crates: &[(String, f64)]) {
+    let (slow, quick) = crates.split_at(crates.partition_point(|(_, seconds)| *seconds >= 0.5));
+    println!("\n| Crate in our last cold build | Seconds |\n|---|---|");
+    for (name, seconds) in slow {
+        println!("| {name} | {seconds:.1} |");
+    }
+    let rest: f64 = quick.iter().map(|(_, seconds)| seconds).sum();
+    println!("| {} others | {rest:.1} |", quick.len());
 }
 
 pub fn run() {
@@ -94,6 +120,7 @@ pub fn run() {
         &format!("metamorphic-testing = {{ path = {root:?} }}"),
     );
     let them = project(folder.join("theirs"), "proptest = \"1.12\"");
+    let mut cold = Vec::new();
     println!("| Seconds | ours | proptest | ratio |\n|---|---|---|---|");
     for (name, count) in [("cold, 1 relation", 1), ("200 relations", 200)] {
         let mut best = [f64::INFINITY; 2];
@@ -108,6 +135,9 @@ pub fn run() {
                 *best = best.min(seconds(project, &tests));
             }
         }
+        if count == 1 {
+            cold = timings(&us);
+        }
         let [ours, theirs] = best;
         println!(
             "| {name} | {ours:.1} | {theirs:.1} | {:.2} |",
@@ -118,5 +148,6 @@ pub fn run() {
         "| 2,000 relations | {:.1} | | |",
         seconds(&us, &ours(2_000))
     );
+    print_timings(&cold);
     fs::remove_dir_all(folder).unwrap();
 }

@@ -1,4 +1,7 @@
 //! One run of a statement: where its choices come from, what it saw, and how it ended.
+//!
+//! `#[inline(always)]` marks what every passing case runs. Tests are debug builds, where a cheap
+//! case costs over 5% more without it.
 
 pub mod calling;
 mod chooser;

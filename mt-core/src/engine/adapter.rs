@@ -17,15 +17,21 @@ pub(super) fn run_cases<E>(
 ) -> Result<Result<(), E>, String> {
     // proptest takes an `Fn`.
     let next_case = RefCell::new(next_case);
-    let last = RefCell::new(Ok(true));
+    let end = RefCell::new(None);
     let batch = |()| {
-        let (next_case, last) = (&mut *next_case.borrow_mut(), &mut *last.borrow_mut());
-        for _ in 0..BATCH {
-            *last = next_case();
-            match last {
-                Ok(true) => {}
-                Ok(false) => break,
-                Err(_) => return Err(TestCaseError::fail("a case failed")),
+        let next_case = &mut *next_case.borrow_mut();
+        let mut room = BATCH;
+        while room > 0 {
+            match next_case() {
+                Ok(true) => room -= 1,
+                Ok(false) => {
+                    end.replace(Some(Ok(())));
+                    break;
+                }
+                Err(failure) => {
+                    end.replace(Some(Err(failure)));
+                    return Err(TestCaseError::fail("a case failed"));
+                }
             }
         }
         Ok(())
@@ -33,13 +39,11 @@ pub(super) fn run_cases<E>(
     let mut runner = test_runner(0);
     loop {
         let verdict = runner.run_one(Just(()), batch);
-        match (last.replace(Ok(true)), verdict) {
-            (Err(failure), _) => return Ok(Err(failure)),
-            (_, Err(TestError::Fail(reason, ()) | TestError::Abort(reason))) => {
-                return Err(reason.to_string());
-            }
-            (Ok(false), _) => return Ok(Ok(())),
-            (Ok(true), _) => {}
+        if let Some(end) = end.take() {
+            return Ok(end);
+        }
+        if let Err(TestError::Fail(reason, ()) | TestError::Abort(reason)) = verdict {
+            return Err(reason.to_string());
         }
     }
 }

@@ -56,7 +56,6 @@ impl Executor {
         }
     }
 
-    #[inline(always)]
     pub(super) fn run(&mut self, plan: &Plan, detail: Detail) -> Trial {
         match &mut self.host {
             Host::Here { worker, .. } => worker.run(plan, detail),
@@ -80,7 +79,6 @@ impl Executor {
     }
 
     /// The same as the evidence's, and cheap enough to ask after every case.
-    #[inline(always)]
     pub(super) fn extent(&self) -> Extent {
         match &self.host {
             Host::Here { worker, .. } => self.evidence.extent.with(worker.case.watch.extent()),

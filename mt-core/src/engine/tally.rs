@@ -58,7 +58,11 @@ impl<'a> Tally<'a> {
         if fresh.is_shown {
             samples::count_fixture(self.outcome, trial);
         }
-        self.count_ending(fresh, executor)?;
+        if let Ending::Held = trial.ending {
+            self.outcome.counts.held += 1;
+        } else {
+            self.count_exception(fresh, executor)?;
+        }
         if let Ending::Discarded { .. } = trial.ending {
             return Ok(false);
         }
@@ -71,13 +75,9 @@ impl<'a> Tally<'a> {
         Ok(!matches!(trial.ending, Ending::Errored { .. }))
     }
 
-    fn count_ending(&mut self, fresh: &Fresh, executor: &mut Executor) -> Result<(), Stop> {
+    fn count_exception(&mut self, fresh: &Fresh, executor: &mut Executor) -> Result<(), Stop> {
         let counts = &mut self.outcome.counts;
         let counted = match &fresh.trial.ending {
-            Ending::Held => {
-                counts.held += 1;
-                return Ok(());
-            }
             Ending::Discarded { reason } => self.count_discard(fresh, reason, executor),
             Ending::Errored { message, .. } => {
                 counts.errored += 1;

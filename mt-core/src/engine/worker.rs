@@ -31,7 +31,6 @@ impl Worker {
         }
     }
 
-    #[inline(always)]
     pub(super) fn run(&self, plan: &Plan, detail: Detail) -> Trial {
         self.case.run(plan, detail, &self.body)
     }

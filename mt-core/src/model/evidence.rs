@@ -41,7 +41,6 @@ pub(crate) struct Extent {
 }
 
 impl Extent {
-    #[inline(always)]
     pub(crate) fn with(self, other: Self) -> Self {
         let fixtures = if other.fixtures > self.fixtures {
             other.fixtures

@@ -38,13 +38,11 @@ pub struct Node(usize);
 
 impl Node {
     /// The node with this number.
-    #[inline(always)]
     pub fn new(index: usize) -> Self {
         Self(index)
     }
 
     /// Its number, from 0 up to the graph's node count.
-    #[inline(always)]
     pub fn index(self) -> usize {
         self.0
     }
@@ -135,7 +133,6 @@ impl<K: Kind> GraphOf<K> {
         Ok(Self::of(nodes, edges))
     }
 
-    #[inline(always)]
     fn of(nodes: usize, edges: Vec<Edge>) -> Self {
         Self {
             nodes,
@@ -164,7 +161,6 @@ impl<K: Kind> GraphOf<K> {
     }
 
     /// The number of nodes. A generated graph has at least one, unless asked otherwise.
-    #[inline(always)]
     pub fn node_count(&self) -> usize {
         self.nodes
     }
@@ -214,7 +210,6 @@ struct Neighbors<'a> {
 impl Iterator for Neighbors<'_> {
     type Item = (Node, u32);
 
-    #[inline(always)]
     fn next(&mut self) -> Option<(Node, u32)> {
         if self.next == END {
             return None;
