@@ -23,8 +23,6 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 use mt_core::text::printable;
 
-use output::{Finding, relations, say};
-
 const AFTER_HELP: &str = "\
 Examples:
   cargo metamorphic list --json

@@ -1,17 +1,24 @@
 //! A relation, or the use of a pack, that may or may not hold.
 
-use super::values::Binder;
+use std::collections::BTreeSet;
+
+use mt_core::text::printable;
+
+use super::binder::Binder;
+use super::claim::Claim;
+use super::expr::names_in;
+use super::recipe::Helper;
 
 /// How much it would mean if a candidate failed.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Standing {
     /// Nothing. It is only worth keeping if it holds.
     Guess,
     /// Something, if it fails on few inputs.
     Law,
-    /// The names promise it.
+    /// The names or the documentation promise it.
     Promise,
-    /// It only calls the function. It is never kept, and only an unplanned panic counts.
+    /// It only calls the function. It is never kept, and only a stall or an unplanned panic counts.
     Smoke,
 }
 
@@ -21,120 +28,91 @@ pub struct Candidate {
     /// The end of its name, which the same law on other functions shares.
     pub law: String,
     pub doc: String,
+    /// The sentence of the crate's documentation that promises it.
+    pub quote: Option<String>,
     pub binders: Vec<Binder>,
-    /// A claim, a block, or a `use` without its `;`.
-    pub code: String,
-    /// A plain function that only this candidate needs, on one line.
-    pub helper: String,
-    /// More for `#[mt(…)]`.
-    pub options: Vec<String>,
+    pub claim: Claim,
+    /// Those that no other candidate has.
+    pub helpers: Vec<Helper>,
+    /// The relations of its pack that are left out.
+    pub skipped: Vec<String>,
     /// The positions in the API of the functions that it is about, the main one first.
     pub functions: Vec<usize>,
     pub standing: Standing,
-    /// An earlier candidate of the same family implies this one.
+    /// An earlier candidate of the same function and family implies this one.
     pub family: Option<String>,
-    /// Whether it says that its two functions are one, so that the second needs no laws.
+    /// Whether it says that its two functions are one, so that the main one needs no laws.
     pub is_agreement: bool,
+    /// Whether it is a law of a type's traits, which only stands under one of its functions.
+    pub is_about_a_type: bool,
 }
 
 impl Candidate {
-    pub fn new(name: &str, doc: &str, binders: Vec<Binder>, code: String) -> Self {
+    /// It keeps those of the binders that the claim uses, or that those depend on.
+    pub fn new(name: &str, binders: &[Binder], claim: Claim) -> Self {
+        let names = if claim.is_pack() {
+            BTreeSet::new()
+        } else {
+            claim.names()
+        };
+        let used = Vec::from_iter(binders.iter().filter(|one| names.contains(&one.name)));
+        let is_needed = |one: &&Binder| used.iter().any(|used| used == one || used.depends_on(one));
         Self {
             name: name.into(),
-            law: String::new(),
-            doc: doc.into(),
-            binders,
-            code,
-            helper: String::new(),
-            options: Vec::new(),
+            law: name.into(),
+            doc: String::new(),
+            quote: None,
+            binders: binders.iter().filter(is_needed).cloned().collect(),
+            claim,
+            helpers: Vec::new(),
+            skipped: Vec::new(),
             functions: Vec::new(),
             standing: Standing::Guess,
             family: None,
             is_agreement: false,
+            is_about_a_type: false,
         }
-    }
-
-    pub fn family(&mut self, family: impl Into<String>) -> &mut Self {
-        self.family = Some(family.into());
-        self
-    }
-
-    /// A law, which is a promise if the names say so.
-    pub fn law(&mut self, is_promised: bool) -> &mut Self {
-        self.standing = if is_promised {
-            Standing::Promise
-        } else {
-            Standing::Law
-        };
-        self
-    }
-
-    pub fn with(&mut self, function: usize) -> &mut Self {
-        self.functions.push(function);
-        self
     }
 
     pub fn seeks_a_bug(&self) -> bool {
         self.standing != Standing::Guess
     }
 
-    /// Whether it is a law of a type's traits, which only stands under one of its functions.
-    pub fn is_about_a_type(&self) -> bool {
-        self.law.is_empty()
+    pub fn implies(&self, later: &Self) -> bool {
+        self.family.is_some()
+            && self.functions.first() == later.functions.first()
+            && self.family == later.family
     }
 
-    pub fn is_pack(&self) -> bool {
-        self.code.starts_with("use ")
+    /// Whether it may show a bug although that one held: it has other inputs, or is documented.
+    pub fn is_hunted_after(&self, stronger: &Self) -> bool {
+        self.seeks_a_bug() && self.law == stronger.law || self.quote.is_some()
+    }
+
+    /// The names in its code, which has those of the helpers that it needs.
+    pub fn names(&self) -> BTreeSet<String> {
+        let mut names = self.claim.names();
+        names.extend(self.binders.iter().flat_map(|one| names_in(one.strategy())));
+        names.extend(self.helpers.iter().flat_map(|one| one.uses.iter().cloned()));
+        names
     }
 
     /// Its lines, without the group around it.
-    pub fn lines(&self) -> Vec<String> {
-        let mut lines = Vec::new();
-        lines.extend((!self.doc.is_empty()).then(|| format!("/// {}", self.doc)));
-        lines.extend(
-            (!self.options.is_empty()).then(|| format!("#[mt({})]", self.options.join(", "))),
-        );
-        match self
-            .code
-            .strip_prefix("{ ")
-            .and_then(|rest| rest.strip_suffix(" }"))
-        {
-            Some(block) => {
-                lines.push(format!("{}: {{", self.name));
-                lines.extend(
-                    block
-                        .split_inclusive("; ")
-                        .map(|step| format!("    {}", step.trim_end())),
-                );
-                lines.push("}".into());
-            }
-            None if self.name.len() + self.code.len() > 88 => {
-                lines.extend([format!("{}:", self.name), format!("    {};", self.code)])
-            }
-            None => lines.push(format!("{}: {};", self.name, self.code)),
+    pub fn written(&self, attributes: &str) -> String {
+        let quote = self
+            .quote
+            .iter()
+            .map(|it| format!("The documentation says: \"{it}\""));
+        let docs = [self.doc.clone()].into_iter().chain(quote);
+        let mut text = String::from_iter(docs.map(|line| format!("/// {}\n", printable(&line))));
+        text += attributes;
+        let mut options = self.claim.options();
+        if !self.skipped.is_empty() {
+            options.push(format!("skip({})", self.skipped.join(", ")));
         }
-        lines
-    }
-}
-
-pub fn group(binders: &[Binder], lines: Vec<String>) -> Vec<String> {
-    if binders.is_empty() {
-        return lines;
-    }
-    let head = format!(
-        "for {} {{",
-        Vec::from_iter(binders.iter().map(Binder::code)).join(", ")
-    );
-    let indented = lines.into_iter().map(|line| {
-        if line.is_empty() {
-            line
-        } else {
-            format!("    {line}")
+        if !options.is_empty() {
+            text += &format!("#[mt({})]\n", options.join(", "));
         }
-    });
-    [head]
-        .into_iter()
-        .chain(indented)
-        .chain(["}".into()])
-        .collect()
+        text + &self.claim.written(&self.name)
+    }
 }

@@ -1,32 +1,46 @@
-//! `suggest`: proposes relations from a crate's signatures, tests them, and writes those that hold.
+//! `suggest`: proposes relations from a crate's signatures and docs, tests them, and writes those
+//! that hold.
 
 mod api;
+mod binder;
+mod bugs;
 mod candidate;
 mod choose;
-mod effects;
+mod claim;
+mod examples;
+mod expr;
+mod fence;
+mod inputs;
 mod laws;
+mod probes;
 mod rank;
-mod recipes;
+mod recipe;
+mod scope;
 mod trial;
-mod values;
 mod write;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use cargo_metadata::{Edition, Metadata, Package, Target};
+use cargo_metadata::Edition;
 use clap::Args;
+use mt_core::text::{cut, printable};
 
 use crate::cargo::Selection;
-use crate::{Finding, say};
-use api::{Api, Function, Syntax};
-use effects::Effects;
-use trial::Bench;
-use values::Values;
+use crate::output::{Finding, relations, say};
+use api::Api;
+use candidate::Candidate;
+use choose::Chosen;
+use examples::Examples;
+use inputs::{Breadth, Inputs, needed};
+use scope::Scope;
+use trial::{Fate, ScratchCrate, Trials};
+
+const EFFECTS: &str = "it has effects, on files, the network or processes";
 
 #[derive(Args)]
 pub struct Options {
-    /// Only these functions, types or modules. Naming a function or a type runs it even if it may have effects
+    /// Only these functions, types or modules. Naming a function or a type runs it even if it is unsafe
     #[arg(value_name = "PATH::TO::ITEM")]
     items: Vec<String>,
     /// Write a new file, such as tests/suggested.rs [default: the terminal]
@@ -42,70 +56,9 @@ pub struct Options {
     #[arg(last = true)]
     mutants_flags: Vec<String>,
     #[command(flatten)]
+    launch: fence::Launch,
+    #[command(flatten)]
     selection: Selection,
-}
-
-fn subject<'a>(
-    workspace: &'a Metadata,
-    selection: &Selection,
-) -> Result<(&'a Package, &'a Target), String> {
-    let mut packages = Vec::from_iter(
-        workspace
-            .packages
-            .iter()
-            .filter(|package| selection.covers(&package.name)),
-    );
-    if packages.len() > 1 && selection.package.is_empty() {
-        let defaults = workspace.workspace_default_packages();
-        packages.retain(|package| defaults.contains(package));
-    }
-    let [package] = packages[..] else {
-        let names = Vec::from_iter(
-            workspace
-                .packages
-                .iter()
-                .map(|package| package.name.as_str()),
-        );
-        return Err(format!(
-            "suggest works on one package; name one of {} with --package",
-            names.join(", ")
-        ));
-    };
-    let library = package
-        .targets
-        .iter()
-        .find(|target| target.is_lib() || target.is_rlib());
-    library.map(|target| (package, target)).ok_or(format!(
-        "{} has no library, so a test cannot call it; move its functions to src/lib.rs",
-        package.name
-    ))
-}
-
-/// Whether `item` is the function's path or its type's, with or without the start.
-fn names_directly(item: &str, function: &Function) -> bool {
-    let owner = function
-        .path
-        .rsplit_once("::")
-        .filter(|_| function.owner.is_some())
-        .map(|(owner, _)| owner);
-    [Some(function.path.as_str()), owner]
-        .into_iter()
-        .flatten()
-        .any(|path| format!("::{path}").ends_with(&format!("::{item}")))
-}
-
-fn is_within(item: &str, function: &Function) -> bool {
-    format!("::{}::", function.path).contains(&format!("::{item}::"))
-}
-
-fn check_destination(path: &Path) -> Result<(), String> {
-    match path.symlink_metadata() {
-        Ok(_) => Err(format!(
-            "{} exists, and is never overwritten; name another file, or delete it",
-            path.display()
-        )),
-        Err(_) => Ok(()),
-    }
 }
 
 fn deliver(code: &str, destination: Option<&Path>) -> Result<(), String> {
@@ -128,152 +81,168 @@ fn deliver(code: &str, destination: Option<&Path>) -> Result<(), String> {
     Ok(())
 }
 
-pub fn suggest(options: &Options) -> Finding {
-    options.write.as_deref().map_or(Ok(()), check_destination)?;
+fn read(scratch: &ScratchCrate, crate_name: &str) -> Result<(Api, Examples), String> {
+    let document = scratch.documentation(crate_name)?;
+    let mut api = Api::read(&document, crate_name).ok_or_else(|| {
+        format!("this toolchain's rustdoc writes JSON of format {}, which cannot be read; upgrade this tool, or run it with Rust 1.95: `cargo +1.95 metamorphic suggest`", document["format_version"])
+    })?;
+    api.crate_to_declare = (scratch.package.edition == Edition::E2015).then(|| crate_name.into());
+    let folder = scratch.package_folder();
+    let files = ["src", "tests"]
+        .iter()
+        .flat_map(|name| trial::files_in(&folder.join(name)));
+    let sources = files.filter(|path| path.extension().is_some_and(|end| end == "rs"));
+    let examples = Examples::read(&api.examples, folder, sources);
+    Ok((api, examples))
+}
+
+/// Why a function that may be run is in no relation.
+fn why_unrelated(position: usize, inputs: &Inputs<'_>, tried: &[(&Candidate, &Fate)]) -> String {
+    let function = &inputs.api.functions[position];
+    let own = tried
+        .iter()
+        .filter(|(one, _)| one.functions.contains(&position));
+    let stall = own.clone().find_map(|(_, fate)| match fate {
+        Fate::Stalled(stall) => Some((stall.cause, stall.input.as_ref()?)),
+        _ => None,
+    });
+    match (inputs.binders(function, Breadth::USUAL), stall) {
+        (Err(ty), _) => format!("no generator was found for {ty}"),
+        (_, Some((cause, input))) => format!("it {} on {}", cause.words(), cut(input, 80)),
+        _ if function.parameters.is_empty() => "it takes no input".into(),
+        _ if { own }.any(|(_, fate)| !fate.results().is_empty()) => {
+            "no candidate both held and checked something".into()
+        }
+        _ => "no candidate compiled and ended in time".into(),
+    }
+}
+
+fn summarise(chosen: &Chosen, related: usize, public: usize) {
+    for bug in &chosen.bugs {
+        eprintln!("\nlikely bug: {}", bug.candidate.name);
+        if let Some(quote) = &bug.candidate.quote {
+            eprintln!("    the documentation says: \"{}\"", printable(quote));
+        }
+        bug.lines().iter().for_each(|line| eprintln!("    {line}"));
+    }
+    eprintln!(
+        "\n{} and {} likely bug(s), on {related} of {public} public functions",
+        relations(chosen.relations.len()),
+        chosen.bugs.len(),
+    );
+}
+
+fn set_up(options: &Options) -> Result<(Trials, String), String> {
+    if let Some(path) = options
+        .write
+        .as_ref()
+        .filter(|path| path.symlink_metadata().is_ok())
+    {
+        return Err(format!(
+            "{} exists, and is never overwritten; name another file, or delete it",
+            path.display()
+        ));
+    }
     if options.audit {
         crate::audit::check_version()?;
     }
     let workspace = options.selection.workspace()?;
-    let (package, target) = subject(&workspace, &options.selection)?;
-    let crate_name = target.name.replace('-', "_");
-    eprintln!("building and reading a copy of {}", package.name);
-    let bench = Bench::new(
+    let (package, target) = scope::package(&workspace, &options.selection)?;
+    eprintln!("building and reading {}", package.name);
+    let library = options.library.as_deref();
+    let trials = Trials::new(ScratchCrate::new(
         &workspace,
         package,
         &options.selection,
-        options.library.as_deref(),
+        library,
+    )?)?;
+    if let Some(reason) = &trials.launcher.no_fence {
+        let warning = format!(
+            "there is no fence to keep a function from files, the network and other processes ({reason}), so only the items that you name are run"
+        );
+        if options.items.is_empty() {
+            return Err(format!(
+                "{warning}; name functions, types or modules that are safe on any input, as in `cargo metamorphic suggest parse Cache`"
+            ));
+        }
+        eprintln!("warning: {warning}");
+    }
+    Ok((trials, target.name.replace('-', "_")))
+}
+
+pub fn suggest(options: &Options) -> Finding {
+    options.launch.become_program_if_asked()?;
+    let (mut trials, crate_name) = set_up(options)?;
+    let (api, examples) = read(&trials.scratch, &crate_name)?;
+    let scope = Scope::new(
+        &options.items,
+        &api,
+        &crate_name,
+        trials.launcher.no_fence.is_none(),
     )?;
-    let document = bench.documentation(package, &crate_name)?;
-    let mut api = Api::read(&document, &crate_name).ok_or_else(|| {
-        format!("this toolchain's rustdoc writes JSON of format {}, which cannot be read; upgrade this tool, or run it with Rust 1.95: `cargo +1.95 metamorphic suggest`", document["format_version"])
-    })?;
-    api.crate_to_declare = (package.edition == Edition::E2015).then(|| crate_name.clone());
-    let items = Vec::from_iter(
-        options
-            .items
-            .iter()
-            .map(|item| item.trim_start_matches("crate::")),
-    );
-    if let Some(item) = items.iter().find(|item| {
-        !api.functions
-            .iter()
-            .any(|function| is_within(item, function))
-    }) {
-        return Err(format!(
-            "`{item}` names no public function of {crate_name}, nor a type or module that has one; write a path such as `{crate_name}::parse`"
-        ));
-    }
+    let is_wanted = |position: &usize| scope.wants(&api.functions[*position]);
+    let mut usable = Vec::from_iter(0..api.functions.len());
+    usable.retain(|&position| scope.objection(&api.functions[position]).is_none());
 
-    let effects = Effects::of(
-        target
-            .src_path
-            .parent()
-            .map_or(Path::new(""), AsRef::as_ref),
-    );
-    let objections = Vec::from_iter(api.functions.iter().map(|function| {
-        effects
-            .objection(function)
-            .filter(|_| !items.iter().any(|item| names_directly(item, function)))
-    }));
-    let is_wanted = |function: &Function| {
-        items.is_empty() || items.iter().any(|item| is_within(item, function))
+    let mut inputs = Inputs::new(&api, examples);
+    probes::find_recipes(&mut trials, &mut inputs, &usable)?;
+    usable.retain(|position| !trials.effects.contains(position));
+    let mut candidates = laws::propose(&inputs, &usable);
+    candidates.retain(|candidate| candidate.functions.iter().any(is_wanted));
+    let fates = trials.run("relations", &candidates, &inputs)?;
+
+    // The written tests have no fence, so nothing in them may reach a function that was stopped.
+    let helpers = inputs.helpers();
+    let is_harmless = |(candidate, _): &(&Candidate, &Fate)| {
+        let used = needed(&helpers, candidate.names())
+            .into_iter()
+            .chain(&candidate.helpers);
+        let mut called = used
+            .flat_map(|helper| &helper.functions)
+            .chain(&candidate.functions);
+        !called.any(|position| trials.effects.contains(position))
     };
-    for (function, objection) in api
-        .functions
-        .iter()
-        .zip(&objections)
-        .filter(|(function, _)| is_wanted(function))
-    {
-        objection
-            .iter()
-            .for_each(|objection| eprintln!("left out {}: {objection}", function.path));
+    let tried = Vec::from_iter(candidates.iter().zip(&fates).filter(is_harmless));
+    let mut chosen = choose::choose(tried.iter().copied(), &api);
+    for &position in &trials.effects {
+        eprintln!("left out {}: {EFFECTS}", api.functions[position].path);
     }
-    eprintln!(
-        "the other functions run on generated input; that they have no effects is a guess from their source"
-    );
-    let runnable = Vec::from_iter(
-        api.functions
-            .iter()
-            .enumerate()
-            .filter(|(position, _)| objections[*position].is_none()),
-    );
-
-    let mut values = Values::new(&api);
-    recipes::find(&bench, &mut values, &runnable)?;
-    let mut candidates = laws::propose(&values, &runnable);
-    candidates.retain(|candidate| {
-        candidate
-            .functions
-            .iter()
-            .any(|&position| is_wanted(&api.functions[position]))
-    });
-    let results = bench.try_all("relations", &candidates, &values)?;
-    let mut chosen = choose::choose(&candidates, &results, &api);
 
     let reason = |position: usize| {
-        let function = &api.functions[position];
-        let was_tried = || {
-            candidates.iter().zip(&results).any(|(candidate, results)| {
-                candidate.functions.contains(&position) && !results.is_empty()
-            })
-        };
-        is_wanted(function).then(|| {
-            match (&objections[position], values.binders(function, false)) {
-                (Some(objection), _) => format!("{objection} (name it to run it)"),
-                (_, Err(ty)) => format!("no generator was found for {ty}"),
-                _ if function.parameters.is_empty() && function.syntax != Syntax::Method => {
-                    "it takes no input".into()
-                }
-                _ if was_tried() => "no candidate both held and checked something".into(),
-                _ => "no candidate compiled and ended in time".into(),
-            }
+        let objection = scope.objection(&api.functions[position]);
+        let objection = objection.or(trials.effects.contains(&position).then_some(EFFECTS));
+        is_wanted(&position).then(|| {
+            objection.map_or_else(|| why_unrelated(position, &inputs, &tried), String::from)
         })
     };
-    let mut written = write::file(&chosen, &values, &crate_name, &reason);
+    let mut written = write::file(&chosen, &inputs, &crate_name, &reason);
     if chosen.bugs.is_empty() && chosen.relations.is_empty() {
         return Err(format!(
-            "found nothing to relate in {crate_name}; make functions with inputs and results public, turn on features, or name items that were left out\n{}",
+            "found nothing to relate in {crate_name}; make functions with inputs and results public, or turn on features\n{}",
             written.left_out.join("\n")
         ));
     }
     if options.audit && !chosen.relations.is_empty() {
-        let before = written.related;
+        let flags = &options.mutants_flags;
         chosen.relations = rank::strongest(
-            &bench,
+            &trials,
             &written.code,
             chosen.relations,
             &options.selection,
-            &options.mutants_flags,
+            flags,
         )?;
-        let reason = |position| {
-            if before.contains(&position) {
-                Some("its relations kill no further mutant".into())
-            } else {
-                reason(position)
-            }
+        let before = written.related;
+        let reason = |position| match before.contains(&position) {
+            true => Some("its relations kill no further mutant".into()),
+            false => reason(position),
         };
-        written = write::file(&chosen, &values, &crate_name, &reason);
+        written = write::file(&chosen, &inputs, &crate_name, &reason);
     }
-    for bug in &chosen.bugs {
-        eprintln!("\nlikely bug: {}", bug.candidate.name);
-        bug.lines().iter().for_each(|line| eprintln!("    {line}"));
-    }
-    let public = Vec::from_iter(
-        api.functions
-            .iter()
-            .enumerate()
-            .filter(|(_, function)| !function.is_standard && is_wanted(function)),
-    );
-    let related = public
-        .iter()
-        .filter(|(position, _)| written.related.contains(position))
-        .count();
-    eprintln!(
-        "\n{} and {} likely bug(s), on {related} of {} public functions",
-        crate::relations(chosen.relations.len()),
-        chosen.bugs.len(),
-        public.len()
-    );
-    deliver(&written.code, options.write.as_deref())?;
+    let public =
+        (0..api.functions.len()).filter(|at| !api.functions[*at].is_standard && is_wanted(at));
+    let related = public.clone().filter(|at| written.related.contains(at));
+    summarise(&chosen, related.count(), public.count());
+    let code = write::formatted(&written.code, &trials.scratch.package).unwrap_or(written.code);
+    deliver(&code, options.write.as_deref())?;
     Ok(true)
 }

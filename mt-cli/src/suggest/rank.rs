@@ -1,61 +1,91 @@
 //! `--audit`: keeps the fewest relations that kill the same mutants, the strongest first.
 
 use std::collections::BTreeSet;
+use std::error::Error;
+use std::path::PathBuf;
 
 use toml::Table;
 
 use super::candidate::Candidate;
-use super::trial::Bench;
+use super::trial::{LIBRARY, ScratchCrate, Trials, copy_tree};
 use crate::audit::{self, Fate};
 use crate::cargo::Selection;
 
 const TEST: &str = "metamorphic_suggestions";
 
-/// Makes the suggestions the only test of the package in the copy of the tree.
-fn install(bench: &Bench, code: &str) -> Result<(), Box<dyn std::error::Error>> {
-    let path = bench.copy.join("Cargo.toml");
+/// Copies the tree, with the suggestions as the only test of the package. Gives its manifest.
+fn install(scratch: &ScratchCrate, code: &str) -> Result<PathBuf, Box<dyn Error>> {
+    let tree = scratch.folder.join("tree");
+    copy_tree(&scratch.root, &tree, &scratch.folder)?;
+    let package = tree.join(scratch.package_folder().strip_prefix(&scratch.root)?);
+    let path = package.join("Cargo.toml");
     let mut manifest: Table = mt_core::files::read_text(&path)?.parse()?;
     manifest.retain(|key, _| !["bench", "example", "lints"].contains(&key));
-    manifest.entry("workspace").or_insert(Table::new().into());
+    if scratch.package_folder() == scratch.root {
+        manifest.entry("workspace").or_insert(Table::new().into());
+    }
     let own: Table = format!(
         "[[test]]\nname = \"{TEST}\"\npath = \"{TEST}.rs\"\n[dev-dependencies]\nserde_json = \"1\""
     )
     .parse()?;
     manifest.extend(own);
-    let mut set = |table: &str, key: &str, value: toml::Value| {
-        if let Some(table) = manifest
-            .entry(table)
-            .or_insert(Table::new().into())
+    for (table, key, value) in [
+        ("dev-dependencies", LIBRARY, scratch.library.clone().into()),
+        ("package", "autotests", false.into()),
+        ("lib", "test", false.into()),
+    ] {
+        let table = manifest.entry(table).or_insert(Table::new().into());
+        table
             .as_table_mut()
-        {
-            table.insert(key.into(), value);
-        }
-    };
-    set(
-        "dev-dependencies",
-        "metamorphic-testing",
-        bench.library.clone().into(),
-    );
-    set("package", "autotests", false.into());
-    set("lib", "test", false.into());
-    if !bench.is_alone {
-        manifest.remove("workspace");
+            .ok_or("the manifest is not valid")?
+            .insert(key.into(), value);
     }
-    std::fs::write(path, manifest.to_string())?;
-    Ok(std::fs::write(bench.copy.join(format!("{TEST}.rs")), code)?)
+    std::fs::write(&path, manifest.to_string())?;
+    std::fs::write(package.join(format!("{TEST}.rs")), code)?;
+    Ok(path)
+}
+
+/// Flags for cargo-mutants. A mutant may do what the function did not, so it runs behind the fence.
+fn fenced(
+    Trials {
+        scratch, launcher, ..
+    }: &Trials,
+) -> Vec<String> {
+    let words = launcher
+        .prefix
+        .iter()
+        .map(|word| word.to_string_lossy().into_owned());
+    let runner = toml::Value::from(Vec::from_iter(words));
+    let host = &scratch.host;
+    let flags = [
+        (!launcher.prefix.is_empty())
+            .then(|| format!("--config=target.\"{host}\".runner={runner}")),
+        scratch.has_a_target.then(|| format!("--target={host}")),
+    ];
+    flags
+        .iter()
+        .flatten()
+        .map(|flag| format!("--cargo-arg={flag}"))
+        .collect()
 }
 
 pub fn strongest(
-    bench: &Bench,
+    trials: &Trials,
     code: &str,
     mut relations: Vec<Candidate>,
     selection: &Selection,
     flags: &[String],
 ) -> Result<Vec<Candidate>, String> {
-    install(bench, code)
-        .map_err(|error| format!("cannot add the suggestions to the copy of the tree: {error}"))?;
-    let selection = selection.only(&bench.package, bench.copy.join("Cargo.toml"));
-    let (_, mutants) = audit::mutants(&selection, Some(&bench.target()), flags)?;
+    let scratch = &trials.scratch;
+    let manifest = install(scratch, code)
+        .map_err(|error| format!("cannot add the suggestions to a copy of the tree: {error}"))?;
+    let mut selection = selection.only(&scratch.package.name, manifest);
+    let target = scratch
+        .has_a_target
+        .then(|| format!("--target={}", scratch.host));
+    selection.build.flags.extend(target);
+    let flags = [&fenced(trials), flags].concat();
+    let (_, mutants) = audit::mutants(&selection, Some(&scratch.target()), &flags)?;
     let kills = |relation: &Candidate, fate: &Fate| {
         let is_it = |path: &String| path.split("::").nth(1) == Some(&relation.name);
         matches!(fate, Fate::Killed(killers) if killers.iter().any(is_it))
@@ -90,7 +120,7 @@ pub fn strongest(
     eprintln!(
         "the suggestions kill {killed} of {} viable mutants; those that fail a test take {}",
         mutants.len(),
-        crate::relations(kept.len())
+        crate::output::relations(kept.len())
     );
     Ok(kept)
 }

@@ -1,4 +1,24 @@
+mod bugs;
+#[cfg(target_os = "linux")]
+mod fence;
+
 use crate::project::{Project, expect};
+
+/// The file compiles without a warning, passes, and is formatted.
+#[track_caller]
+fn passes_as_written(project: &Project) {
+    let output = project
+        .command("cargo", "test --test suggested")
+        .output()
+        .unwrap();
+    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(
+        output.status.success() && !text.contains("--> tests/suggested.rs"),
+        "{text}"
+    );
+    let mut check = project.command("rustfmt", "--check --edition=2024 tests/suggested.rs");
+    expect(&mut check, 0, &[]);
+}
 
 const SOURCE: &str = r#"
 pub fn encode(text: &str) -> String { text.replace(' ', "+") }
@@ -70,8 +90,7 @@ fn suggestions_pass_as_written_and_show_the_bug() {
         assert!(written.contains(wanted), "no `{wanted}` in\n{written}");
     }
     assert!(!written.contains("save("));
-    let mut test = project.command("cargo", "test --test suggested");
-    assert!(!expect(&mut test, 0, &["test result: ok"]).contains("warning"));
+    passes_as_written(&project);
     let mut bugs = project.command("cargo", "test --test suggested -- --ignored");
     expect(&mut bugs, 101, &["relation violated"]);
 
@@ -99,6 +118,32 @@ fn suggestions_pass_as_written_and_show_the_bug() {
     );
     project.write("src/lib.rs", "pub fn answer() -> u8 { \"42\" }");
     project.tool("suggest", 3, &["does not build", "mismatched types"]);
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "builds the library again"]
+fn a_patch_a_link_a_target_and_a_folder_named_target_are_no_obstacle() {
+    let source = "pub mod target; pub mod linked;";
+    let project = Project::new("laid-out", source);
+    let patch = "[dependencies]\nversion-compare = \"0.2\"\n[patch.crates-io]\nversion-compare.path = \"patched\"\n";
+    project.write("Cargo.toml", &(project.read("Cargo.toml") + patch));
+    let manifest =
+        "[package]\nname = \"version-compare\"\nversion = \"0.2.99\"\nedition = \"2021\"";
+    project.write("patched/Cargo.toml", manifest);
+    project.write("patched/src/lib.rs", "pub const ONLY_HERE: u64 = 60;");
+    let seconds =
+        "pub fn seconds(minutes: u32) -> u64 { version_compare::ONLY_HERE * u64::from(minutes) }";
+    project.write("src/target/mod.rs", seconds);
+    let outside = tempfile::tempdir().unwrap();
+    let width = "pub fn width(text: &str) -> usize { text.chars().count() }";
+    std::fs::write(outside.path().join("mod.rs"), width).unwrap();
+    std::os::unix::fs::symlink(outside.path(), project.path("src/linked")).unwrap();
+    project.write(
+        ".cargo/config.toml",
+        "build.target = \"thumbv6m-none-eabi\"",
+    );
+    project.tool("suggest", 0, &["target::seconds(", "linked::width("]);
 }
 
 #[test]

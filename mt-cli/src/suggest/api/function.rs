@@ -1,14 +1,18 @@
 //! A public function, and how a call to it is written.
 
-use super::Ty;
+use super::docs::Docs;
+use super::types::Ty;
+use crate::suggest::expr::{Expr, expr, ident, tokens};
 
 #[derive(Clone, PartialEq)]
 pub enum Syntax {
     /// What stands before the arguments.
     Path(String),
     Method,
-    /// Its sign, and what stands before each operand.
-    Operator(&'static str, &'static str),
+    Operator {
+        sign: &'static str,
+        borrows: bool,
+    },
 }
 
 #[derive(Clone)]
@@ -20,7 +24,7 @@ pub struct Function {
     /// With a receiver first.
     pub parameters: Vec<(String, Ty)>,
     /// Which of them are shared references.
-    pub is_lent: Vec<bool>,
+    pub is_borrowed: Vec<bool>,
     pub output: Ty,
     pub owner: Option<Ty>,
     /// The trait that has to be in scope.
@@ -29,81 +33,72 @@ pub struct Function {
     pub is_standard: bool,
     pub is_unsafe: bool,
     pub is_async: bool,
-    pub documents_a_panic: bool,
-    /// The first paragraph of its documentation, in lower case.
-    pub summary: String,
-    /// For a method of a type that holds a loan, what makes its receiver from the first argument.
+    pub docs: Docs,
+    /// For a method of a type that borrows, what makes its receiver from the first argument.
     pub view: Option<Box<Function>>,
 }
 
 impl Function {
-    pub fn call(&self, arguments: &[impl AsRef<str>]) -> String {
-        let passed = |(code, (_, ty)): (&str, &(String, Ty))| match ty {
+    pub fn call(&self, arguments: &[Expr]) -> Expr {
+        let passed = |(value, (_, ty)): (&Expr, &(String, Ty))| match ty {
             Ty::Closure(count, result) => {
-                let ignored = vec!["_"; *count].join(", ");
+                let ignored = vec![tokens("_"); *count];
                 match **result {
-                    Ty::Result(_) => format!("|{ignored}| Ok::<_, ()>({code})"),
-                    _ => format!("|{ignored}| {code}"),
+                    Ty::Result(_) => expr!(|#(#ignored),*| Ok::<_, ()>(#value)),
+                    _ => expr!(|#(#ignored),*| #value),
                 }
             }
-            _ => code.into(),
+            _ => value.clone(),
         };
-        let mut arguments = Vec::<String>::from_iter(
-            arguments
-                .iter()
-                .map(AsRef::as_ref)
-                .zip(&self.parameters)
-                .map(passed),
-        );
+        let mut arguments = Vec::from_iter(arguments.iter().zip(&self.parameters).map(passed));
         if let Some(maker) = &self.view {
-            let source = maker.argument(0, &arguments[0]);
-            let mark = if maker.output.is_fallible() { "?" } else { "" };
-            arguments[0] = maker.call(&[source]) + mark;
+            arguments[0] = maker.answer(maker.call(&[maker.argument(0, &arguments[0])]));
         }
-        let tight = |code: &str| {
-            let is_loose = code.starts_with('-') || code.contains(" + ") || code.contains(" * ");
-            if is_loose && !code.starts_with('(') {
-                format!("({code})")
-            } else {
-                code.into()
+        let mut call = match (&self.syntax, &arguments[..]) {
+            (Syntax::Method, [receiver, rest @ ..]) => {
+                let name = ident(&self.name);
+                expr!(#receiver.#name(#(#rest),*))
             }
+            (Syntax::Operator { sign, borrows }, [left, right]) => {
+                let [sign, borrow] = [*sign, if *borrows { "&" } else { "" }].map(tokens);
+                expr!(#borrow #left #sign #borrow #right)
+            }
+            (Syntax::Path(path), _) => {
+                let path = tokens(path);
+                expr!(#path(#(#arguments),*))
+            }
+            _ => expr!(),
         };
-        let call = match &self.syntax {
-            Syntax::Path(path) if self.is_unsafe => {
-                format!("(unsafe {{ {path}({}) }})", arguments.join(", "))
-            }
-            Syntax::Method if self.is_unsafe => format!(
-                "(unsafe {{ {}.{}({}) }})",
-                arguments[0],
-                self.name,
-                arguments[1..].join(", ")
-            ),
-            Syntax::Path(path) => format!("{path}({})", arguments.join(", ")),
-            Syntax::Method => format!(
-                "{}.{}({})",
-                tight(&arguments[0]),
-                self.name,
-                arguments[1..].join(", ")
-            ),
-            Syntax::Operator(sign, loan) => {
-                let [left, right] = [tight(&arguments[0]), tight(&arguments[1])];
-                format!("({loan}{left} {sign} {loan}{right})")
-            }
-        };
-        if self.is_async { call + ".await" } else { call }
+        if self.is_unsafe {
+            call = expr!(unsafe { #call });
+        }
+        if self.is_async {
+            expr!(#call.await)
+        } else {
+            call
+        }
     }
 
-    /// A value as its parameter takes it in plain Rust, where nothing lends it unasked.
-    pub fn argument(&self, position: usize, value: &str) -> String {
+    /// A call of it, with a `?` if it may refuse.
+    pub fn answer(&self, call: Expr) -> Expr {
+        if self.output.is_fallible() {
+            expr!(#call?)
+        } else {
+            call
+        }
+    }
+
+    /// A value as its parameter takes it in plain Rust, where nothing is borrowed unasked.
+    pub fn argument(&self, position: usize, value: &Expr) -> Expr {
         let is_receiver = position == 0 && self.syntax == Syntax::Method;
-        let is_operand = matches!(self.syntax, Syntax::Operator(..));
-        if !self.is_lent[position] || is_receiver || is_operand {
-            value.into()
+        let is_operand = matches!(self.syntax, Syntax::Operator { .. });
+        if !self.is_borrowed[position] || is_receiver || is_operand {
+            value.clone()
         } else if self.is_standard && self.parameters[position].1.is_sequence() {
             // `From<&str>` does not take a `&String`.
-            format!("&{value}[..]")
+            expr!(&#value[..])
         } else {
-            format!("&{value}")
+            expr!(&#value)
         }
     }
 
@@ -111,12 +106,19 @@ impl Function {
         self.syntax == Syntax::Method && matches!(self.parameters[0].1, Ty::Mutable(_))
     }
 
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.name.split('_')
+    }
+
+    /// Whether its name has one of the words.
+    pub fn is_named(&self, words: &str) -> bool {
+        self.words()
+            .any(|own| words.split(' ').any(|word| word == own))
+    }
+
     /// Whether its name is that of an operation that is not defined on zero, or below it.
     pub fn needs_positive_numbers(&self) -> bool {
-        let partial = [
-            "div", "mod", "rem", "multiple", "root", "sqrt", "log", "ilog",
-        ];
-        self.name.split('_').any(|word| partial.contains(&word))
+        self.is_named("div mod rem multiple root sqrt log ilog")
     }
 
     pub fn types(&self) -> Vec<&Ty> {

@@ -2,16 +2,20 @@
 //!
 //! The JSON is read by the names of its fields, which change far less often than its version.
 
+mod docs;
 mod function;
+mod reader;
 mod types;
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use serde_json::Value;
 
+use docs::Docs;
+pub use docs::Promise;
 pub use function::{Function, Syntax};
+use reader::{Reader, items, last_name};
 pub use types::Ty;
-use types::{Reader, items, last_name};
 
 /// The format in which a path got the name of its field.
 const OLDEST_FORMAT: u64 = 39;
@@ -33,16 +37,26 @@ pub struct OwnType {
     pub traits: BTreeSet<String>,
     /// Its variants without fields.
     pub constants: Vec<String>,
-    /// Whether it holds a loan, and so cannot be generated.
-    pub borrows: bool,
+    pub lifetimes: usize,
+}
+
+impl OwnType {
+    /// As it is written for a value that borrows nothing that ends.
+    pub fn with_static_lifetimes(&self) -> Ty {
+        let mut ty = self.ty.clone();
+        if let Ty::Own(_, arguments) = &mut ty {
+            arguments.splice(0..0, vec![Ty::Standard("'static".into()); self.lifetimes]);
+        }
+        ty
+    }
 }
 
 #[derive(Default)]
 pub struct Api {
     pub functions: Vec<Function>,
     pub types: Vec<OwnType>,
-    /// All its doc comments.
-    pub docs: String,
+    /// The code of the examples in all its doc comments.
+    pub examples: Vec<String>,
     /// Its name, if its edition needs an `extern crate`.
     pub crate_to_declare: Option<String>,
 }
@@ -98,7 +112,6 @@ fn function(item: &Value, reader: &Reader<'_>, path: String) -> Option<Function>
         )
     };
     let parameters = Vec::from_iter(items(&inner["sig"]["inputs"]).map(parameter));
-    let docs = item["docs"].as_str().unwrap_or_default().to_lowercase();
     let is_method = parameters.first().is_some_and(|(name, _)| name == "self");
     Some(Function {
         name: item["name"].as_str()?.into(),
@@ -109,7 +122,7 @@ fn function(item: &Value, reader: &Reader<'_>, path: String) -> Option<Function>
         },
         path,
         parameters,
-        is_lent: items(&inner["sig"]["inputs"])
+        is_borrowed: items(&inner["sig"]["inputs"])
             .map(|pair| pair[1]["borrowed_ref"]["is_mutable"] == false)
             .collect(),
         output: reader.read(&inner["sig"]["output"]),
@@ -118,8 +131,7 @@ fn function(item: &Value, reader: &Reader<'_>, path: String) -> Option<Function>
         is_standard: false,
         is_unsafe: inner["header"]["is_unsafe"] == true,
         is_async: inner["header"]["is_async"] == true,
-        documents_a_panic: docs.contains("panic"),
-        summary: docs.split("\n\n").next().unwrap_or_default().into(),
+        docs: Docs::read(item["docs"].as_str().unwrap_or_default()),
         view: None,
     })
 }
@@ -173,7 +185,8 @@ impl Api {
             .as_object()?
             .values()
             .filter(|item| item["crate_id"] == 0);
-        api.docs = own.filter_map(|item| item["docs"].as_str()).collect();
+        let docs = own.filter_map(|item| item["docs"].as_str());
+        api.examples = docs.flat_map(|text| Docs::read(text).examples).collect();
         api.reach_views();
         Some(api)
     }
@@ -216,7 +229,7 @@ impl Api {
                 };
                 found.is_standard = !name.is_empty();
                 found.syntax = match (name, operator, &found.syntax) {
-                    ("" | "Default" | "From", _, Syntax::Path(_)) => {
+                    ("" | "Default" | "From" | "TryFrom", _, Syntax::Path(_)) => {
                         Syntax::Path(format!("{}::{}", ty.as_path(), found.name))
                     }
                     ("", ..) => Syntax::Method,
@@ -224,10 +237,10 @@ impl Api {
                         Syntax::Method
                     }
                     ("FromStr", ..) => Syntax::Path(format!("str::parse::<{ty}>")),
-                    (_, Some(sign), _) if block["for"].get("borrowed_ref").is_some() => {
-                        Syntax::Operator(sign, "&")
-                    }
-                    (_, Some(sign), _) => Syntax::Operator(sign, ""),
+                    (_, Some(sign), _) => Syntax::Operator {
+                        sign,
+                        borrows: block["for"].get("borrowed_ref").is_some(),
+                    },
                     _ => continue,
                 };
                 let is_known = |known: &Function| {
@@ -246,8 +259,9 @@ impl Api {
             constants: plain
                 .filter_map(|variant| Some(format!("{path}::{}", variant["name"].as_str()?)))
                 .collect(),
-            borrows: items(&definition["generics"]["params"])
-                .any(|parameter| parameter["kind"].get("lifetime").is_some()),
+            lifetimes: items(&definition["generics"]["params"])
+                .filter(|parameter| parameter["kind"].get("lifetime").is_some())
+                .count(),
             ty,
             traits,
         });
@@ -313,12 +327,29 @@ impl Api {
         named.next()
     }
 
-    /// A type that holds a loan cannot be an input. Its reading methods take what it is made from.
+    /// Whether values of the type can be inputs. One that borrows is made from leaked texts or lists.
+    pub fn can_be_an_input(&self, own: &OwnType) -> bool {
+        let parses_it = |function: &Function| {
+            *function.output.answer() == own.ty
+                && function.syntax != Syntax::Method
+                && matches!(function.types()[..], [source] if source.is_sequence())
+        };
+        let is_parsed = || !self.is_iterator(&own.ty) && self.functions.iter().any(parses_it);
+        own.traits.contains("Debug")
+            && !own.traits.contains("Error")
+            && (own.lifetimes == 0 || is_parsed())
+    }
+
+    /// The methods of any other type that borrows take what it is made from.
     fn reach_views(&mut self) {
-        for own in self.types.iter().filter(|own| own.borrows) {
+        for own in &self.types {
+            if own.lifetimes == 0 || self.can_be_an_input(own) {
+                continue;
+            }
             let makes_it = |function: &&Function| {
-                let is_an_input =
-                    |ty: &Ty| ty.is_sequence() || self.own(ty).is_some_and(|own| !own.borrows);
+                let is_an_input = |ty: &Ty| {
+                    ty.is_sequence() || self.own(ty).is_some_and(|own| own.lifetimes == 0)
+                };
                 *function.output.answer() == own.ty
                     && !function.is_unsafe
                     && matches!(function.types()[..], [source] if is_an_input(source))

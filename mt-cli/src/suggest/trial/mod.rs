@@ -1,26 +1,25 @@
-//! Compiles candidates, leaves out those that do not compile, and runs the rest in child processes.
+//! Tries candidates, each in a child process behind the fence, on every core.
 
+mod child;
+mod compile;
+mod fate;
+mod manifest;
 mod program;
-mod running;
-mod workshop;
+mod scratch_crate;
 
-use std::ops::Range;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use super::candidate::Candidate;
-use super::values::Values;
-pub use program::imports;
-use running::Program;
-pub use workshop::Bench;
-use workshop::Errors;
-
-/// The written relations have these, so that they pass as they did here.
-pub const SEED: u64 = 1;
-pub const CASES: u64 = 500;
-
-/// The compiler's memory grows with the candidates in a program, and each program costs a link.
-const LARGEST_PROGRAM: usize = 200;
-const SMALLEST_PROGRAM: usize = 20;
+use super::candidate::{Candidate, Standing};
+use super::fence::Launcher;
+use super::inputs::Inputs;
+pub use child::CALL_LIMIT;
+pub use fate::{Failure, Fate, Tried, Verdict};
+pub use manifest::LIBRARY;
+pub use program::{CASES, SEED, imports};
+pub use scratch_crate::{ScratchCrate, copy_tree, files_in};
 
 /// So many are compiled and run before the next, which bounds the disk and shows progress.
 const ROUND: usize = 800;
@@ -29,63 +28,72 @@ const ROUND: usize = 800;
 const HUNT: Duration = Duration::from_secs(40);
 const LONGEST_HUNT: Duration = Duration::from_millis(800);
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Verdict {
-    Held,
-    /// It checked too little, or could not run.
-    Empty,
-    Violated,
-    Panicked,
+pub struct Trials {
+    pub scratch: ScratchCrate,
+    pub launcher: Launcher,
+    /// The positions of the functions that were stopped.
+    pub effects: BTreeSet<usize>,
 }
 
-/// The result of one relation. A pack has several, and a candidate that does not compile none.
-#[derive(Clone)]
-pub struct Tried {
-    pub name: String,
-    pub verdict: Verdict,
-    /// How many cases hold before one fails.
-    pub held: u64,
-    pub report: String,
+/// A compiled candidate.
+struct Job {
+    position: usize,
+    program: PathBuf,
+    /// The positions of the plain calls of its functions.
+    calls: Vec<usize>,
+    /// The positions of the candidates that imply it.
+    stronger: Vec<usize>,
 }
 
-fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
-}
-
-/// Takes out the candidates in whose lines an error stands.
-fn drop_culprits(
-    kept: &mut Vec<usize>,
-    places: &[Range<usize>],
-    errors: &Errors,
-) -> Result<(), String> {
-    let before = kept.len();
-    let mut places = places.iter();
-    kept.retain(|_| {
-        places
-            .next()
-            .is_some_and(|place| !errors.iter().any(|(line, _)| place.contains(line)))
-    });
-    if kept.len() < before {
-        return Ok(());
+impl Job {
+    fn new((position, program): (usize, PathBuf), candidates: &[Candidate]) -> Self {
+        let own = &candidates[position];
+        let earlier = |test: &dyn Fn(&Candidate) -> bool| {
+            Vec::from_iter((0..position).filter(|&at| test(&candidates[at])))
+        };
+        Self {
+            position,
+            program,
+            calls: earlier(&|other| {
+                other.standing == Standing::Smoke && own.functions.contains(&other.functions[0])
+            }),
+            stronger: earlier(&|other| other.implies(own) && !own.is_hunted_after(other)),
+        }
     }
-    let first = errors.first().map_or("", |(_, message)| message);
-    Err(format!(
-        "the candidates do not compile, and none of them is to blame; name fewer items, and report this:\n{first}"
-    ))
+
+    /// Whether the fates so far leave nothing to learn from it.
+    fn is_needless(&self, fates: &[Fate]) -> bool {
+        let is_unusable = |&at: &usize| match &fates[at] {
+            Fate::Stalled(stall) => stall.is_a_bug,
+            fate => matches!(fate, Fate::HadEffects),
+        };
+        let has_held = |&at: &usize| fates[at].is(&[Verdict::Held]);
+        self.calls.iter().any(is_unusable) || self.stronger.iter().any(has_held)
+    }
 }
 
-impl Bench {
-    /// The results of each candidate.
-    pub fn try_all(
-        &self,
+impl Trials {
+    pub fn new(scratch: ScratchCrate) -> Result<Self, String> {
+        let launcher = Launcher::tried_on(&scratch.empty_program()?)
+            .map_err(|error| format!("cannot start a child process: {error}"))?;
+        Ok(Self {
+            scratch,
+            launcher,
+            effects: BTreeSet::new(),
+        })
+    }
+
+    /// The fate of each candidate.
+    pub fn run(
+        &mut self,
         what: &str,
         candidates: &[Candidate],
-        values: &Values<'_>,
-    ) -> Result<Vec<Vec<Tried>>, String> {
-        let mut results = vec![Vec::new(); candidates.len()];
+        inputs: &Inputs<'_>,
+    ) -> Result<Vec<Fate>, String> {
+        let mut fates = vec![Fate::NotRun; candidates.len()];
         let hunters = candidates.iter().filter(|one| one.seeks_a_bug()).count();
         let hunt = LONGEST_HUNT.min(HUNT / hunters.max(1) as u32);
-        let source = |kept: &[usize]| program::program(candidates, kept, values, hunt);
+        let source = |kept: &[usize]| program::program(candidates, kept, inputs, hunt);
         let all = Vec::from_iter(0..candidates.len());
         let rounds = all.len().div_ceil(ROUND);
         for (number, round) in all.chunks(ROUND).enumerate() {
@@ -94,52 +102,52 @@ impl Bench {
                 _ => format!("{what}, part {} of {rounds}", number + 1),
             };
             eprintln!("compiling {} candidates for {what}", round.len());
-            let programs = self.compile(round, source)?;
-            let count: usize = programs.iter().map(|(_, kept)| kept.len()).sum();
-            eprintln!("running the {count} that compile");
-            let done = running::run_all(&programs, candidates, &self.copy)
+            let compiled = compile::compile(&self.scratch, round, source)?;
+            eprintln!("running the {} that compile", compiled.len());
+            let jobs = compiled.into_iter().map(|one| Job::new(one, candidates));
+            self.run_jobs(&Vec::from_iter(jobs), &mut fates)
                 .map_err(|error| format!("cannot run the candidates: {error}"))?;
-            for (position, tried) in done {
-                results[position] = tried;
+        }
+        for (candidate, fate) in candidates.iter().zip(&fates) {
+            // Where it is not known which of two functions had the effect, both are left out.
+            let is_explained = candidate.functions.iter().any(|f| self.effects.contains(f));
+            if matches!(fate, Fate::HadEffects) && !is_explained && !candidate.is_about_a_type {
+                self.effects.extend(&candidate.functions);
             }
         }
-        Ok(results)
+        Ok(fates)
     }
 
-    /// Programs for those of the candidates that compile, built side by side.
-    fn compile(
-        &self,
-        positions: &[usize],
-        source: impl Fn(&[usize]) -> (String, Vec<Range<usize>>),
-    ) -> Result<Vec<Program>, String> {
-        let count = positions
-            .len()
-            .div_ceil(LARGEST_PROGRAM)
-            .next_multiple_of(cores());
-        let size = positions.len().div_ceil(count).max(SMALLEST_PROGRAM);
-        let mut waiting = Vec::from_iter(positions.chunks(size).map(Vec::from).enumerate());
-        let mut programs = Vec::new();
-        while !waiting.is_empty() {
-            let (codes, places): (Vec<_>, Vec<_>) = waiting
-                .iter()
-                .map(|(number, kept)| {
-                    let (code, places) = source(kept);
-                    ((format!("candidates_{number}"), code), places)
-                })
-                .unzip();
-            let built = self.build(&codes)?.into_iter().zip(places);
-            for ((number, mut kept), (built, places)) in
-                std::mem::take(&mut waiting).into_iter().zip(built)
+    fn run_jobs(&self, jobs: &[Job], fates: &mut [Fate]) -> std::io::Result<()> {
+        // Behind the fence, a function sees the files that it will see in a test.
+        let empty = tempfile::tempdir()?;
+        let folder = match self.launcher.no_fence {
+            None => self.scratch.package_folder(),
+            Some(_) => empty.path(),
+        };
+        let shared = Mutex::new((jobs.iter(), fates));
+        let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let next = || {
+            let (queue, fates) = &mut *lock();
+            queue.find(|job| !job.is_needless(fates))
+        };
+        let work = || {
+            while let Some(Job {
+                position, program, ..
+            }) = next()
             {
-                match built {
-                    Ok(executable) => programs.push((executable, kept)),
-                    Err(errors) => {
-                        drop_culprits(&mut kept, &places, &errors)?;
-                        waiting.extend((!kept.is_empty()).then_some((number, kept)));
-                    }
-                }
+                let fate = child::run(&|| {
+                    let mut command = self.launcher.command(program);
+                    command.arg(position.to_string()).current_dir(folder);
+                    command
+                })?;
+                lock().1[*position] = fate;
             }
-        }
-        Ok(programs)
+            Ok(())
+        };
+        std::thread::scope(|scope| {
+            let threads = Vec::from_iter((0..compile::cores()).map(|_| scope.spawn(work)));
+            threads.into_iter().flat_map(|one| one.join()).collect()
+        })
     }
 }
