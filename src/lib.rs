@@ -36,6 +36,9 @@ pub use mt_core::compare::{
     Approx, Tolerance, Verdict, close, disjoint, overlap, prefix, rel, same_elements,
     same_partition, subsequence, subset, superset, ulps,
 };
+pub use mt_core::engine::{Relation, Runner, relations};
+pub use mt_core::generate::{Generate, behave_alike, draw};
+pub use mt_core::model::Outcome;
 /// Compares a struct or an enum field by field, within a tolerance where a field's type has one.
 ///
 /// ```
@@ -44,7 +47,7 @@ pub use mt_core::compare::{
 ///
 /// assert!(metamorphic::close(Point(0.0, 1.0), Point(0.01, 1.0), 0.1).holds());
 /// ```
-pub use mt_core::derives::Approx;
+pub use mt_macros::Approx;
 /// Generates values of a struct or an enum, with the edge values of its fields' types.
 ///
 /// It takes `#[mt(strategy = …)]` on a field, `#[mt(skip)]` on a variant, and `#[mt(filter = …)]`
@@ -62,14 +65,11 @@ pub use mt_core::derives::Approx;
 /// let relations = metamorphic::suite! { for span: Span { span.end >= span.start } };
 /// assert!(relations[0].runner().seed(1).run().passed());
 /// ```
-pub use mt_core::derives::Generate;
-pub use mt_core::engine::{Relation, Runner, relations};
-pub use mt_core::generate::{Generate, behave_alike, draw};
-pub use mt_core::model::Outcome;
+pub use mt_macros::Generate;
 /// For derived code, which has no `$crate`.
 #[doc(hidden)]
-pub use mt_core::support as __support;
-pub use mt_core::{assume, metamorphic, pack, states, suite};
+pub use mt_std_relations::__support;
+pub use mt_std_relations::{assume, metamorphic, pack, states, suite};
 // By name: behind a glob, the compiler would not say which feature a missing module needs.
 #[cfg(feature = "models")]
 pub use mt_std_relations::{

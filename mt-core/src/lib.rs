@@ -45,10 +45,3 @@ mod harness;
 
 #[doc(hidden)]
 pub mod support;
-
-/// Apart from the traits of the same names, which other modules hold.
-pub mod derives {
-    pub use mt_macros::{Approx, Generate};
-}
-
-mod macros;

@@ -3,10 +3,10 @@
 use proc_macro2::{Ident, TokenStream};
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
-use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, BinOp, Block, Expr, ExprBinary, Macro, Stmt, Token, UnOp};
+use syn::visit::{self, Visit};
+use syn::{Attribute, BinOp, Block, Expr, Macro, Pat, Stmt, Token, UnOp};
 
-use crate::syntax::{APPROXIMATE, WITHIN};
+use crate::text::text;
 
 pub fn is_comparison(operator: &BinOp) -> bool {
     matches!(
@@ -20,23 +20,7 @@ pub fn is_logical(operator: &BinOp) -> bool {
 }
 
 pub fn is_assignment(operator: &BinOp) -> bool {
-    !is_comparison(operator) && crate::text::text(operator).ends_with('=')
-}
-
-/// Whether it was written with `~=`.
-pub fn is_approximate(pair: &ExprBinary) -> bool {
-    pair.attrs
-        .iter()
-        .any(|attribute| attribute.path().is_ident(APPROXIMATE))
-}
-
-/// What follows its `within`.
-pub fn tolerance_of(pair: &ExprBinary) -> Option<Expr> {
-    pair.attrs
-        .iter()
-        .find(|attribute| attribute.path().is_ident(WITHIN))?
-        .parse_args()
-        .ok()
+    !is_comparison(operator) && text(operator).ends_with('=')
 }
 
 /// Without parentheses and the invisible groups of `macro_rules!`.
@@ -55,15 +39,6 @@ pub fn name_of(expression: &Expr) -> Option<&Ident> {
     }
 }
 
-/// Without the `&` and `.clone()` that stay legal on an input.
-pub fn undressed(expression: &Expr) -> &Expr {
-    match bare(expression) {
-        Expr::Reference(reference) => undressed(&reference.expr),
-        Expr::MethodCall(call) if call.method == "clone" => undressed(&call.receiver),
-        other => other,
-    }
-}
-
 /// Without any `?` and `.await` after it.
 pub fn core_of(expression: &Expr) -> &Expr {
     match expression {
@@ -73,15 +48,7 @@ pub fn core_of(expression: &Expr) -> &Expr {
     }
 }
 
-/// The name in `name`, `name.field` or `name.0.field`.
-pub fn root_of(expression: &Expr) -> Option<&Ident> {
-    match bare(expression) {
-        Expr::Field(field) => root_of(&field.base),
-        other => name_of(other),
-    }
-}
-
-/// The same, and through `name[index]` and `*name` too.
+/// The name in `name`, `name.field`, `name[index]` or `*name`.
 pub fn owner_of(expression: &Expr) -> Option<&Ident> {
     match bare(expression) {
         Expr::Field(field) => owner_of(&field.base),
@@ -124,7 +91,7 @@ pub fn arguments_of(tokens: &TokenStream) -> Option<Vec<Expr>> {
             .parse2(tokens.clone())
             .ok()?,
     );
-    arguments.iter_mut().for_each(crate::parse::settle_tildes);
+    arguments.iter_mut().for_each(crate::markers::settle_tildes);
     Some(arguments)
 }
 
@@ -195,39 +162,89 @@ pub fn is_cfg(attribute: &Attribute) -> bool {
     attribute.path().is_ident("cfg")
 }
 
-struct Each<F>(F);
+/// `classify(…)`, `cover(…)` or `note(…)`.
+pub fn is_label(expression: &Expr) -> bool {
+    let Expr::Call(call) = expression else {
+        return false;
+    };
+    matches!(
+        text(&call.func).rsplit("::").next(),
+        Some("classify" | "cover" | "note")
+    )
+}
 
-impl<F: FnMut(&Expr)> VisitMut for Each<F> {
-    fn visit_expr_mut(&mut self, expression: &mut Expr) {
-        self.0(expression);
-        if let Expr::Macro(call) = expression {
-            arguments_of(&call.mac.tokens)
-                .into_iter()
-                .flatten()
-                .for_each(|mut argument| self.visit_expr_mut(&mut argument));
+/// The parts that `&&` joins.
+pub fn conjuncts(condition: &Expr) -> Vec<&Expr> {
+    match bare(condition) {
+        Expr::Binary(pair) if matches!(pair.op, BinOp::And(_)) => {
+            [conjuncts(&pair.left), conjuncts(&pair.right)].concat()
         }
-        visit_mut::visit_expr_mut(self, expression);
+        other => vec![other],
+    }
+}
+
+/// In a pattern, a name with a capital is a constant or a variant.
+pub fn is_variable_name(name: &Ident) -> bool {
+    !name.to_string().starts_with(char::is_uppercase)
+}
+
+/// The variables that a pattern binds.
+pub fn bound_names(pattern: &Pat) -> Vec<Ident> {
+    struct Names(Vec<Ident>);
+
+    impl Visit<'_> for Names {
+        fn visit_pat_ident(&mut self, binding: &syn::PatIdent) {
+            self.0
+                .extend(is_variable_name(&binding.ident).then(|| binding.ident.clone()));
+            visit::visit_pat_ident(self, binding);
+        }
     }
 
-    fn visit_stmt_macro_mut(&mut self, call: &mut syn::StmtMacro) {
-        self.visit_expr_mut(&mut Expr::Macro(syn::ExprMacro {
+    let mut names = Names(Vec::new());
+    names.visit_pat(pattern);
+    names.0
+}
+
+/// Visits every expression, outer ones first, also in macros that take expressions.
+struct Each<F>(F);
+
+impl<F: FnMut(&Expr)> Visit<'_> for Each<F> {
+    fn visit_expr(&mut self, expression: &Expr) {
+        self.0(expression);
+        if let Expr::Macro(call) = expression {
+            for argument in arguments_of(&call.mac.tokens).unwrap_or_default() {
+                self.visit_expr(&argument);
+            }
+        }
+        visit::visit_expr(self, expression);
+    }
+
+    fn visit_stmt_macro(&mut self, call: &syn::StmtMacro) {
+        self.visit_expr(&Expr::Macro(syn::ExprMacro {
             attrs: Vec::new(),
             mac: call.mac.clone(),
         }));
     }
 }
 
-/// Visits every expression, outer ones first.
-pub fn each_in(expression: &Expr, visit: impl FnMut(&Expr)) {
-    Each(visit).visit_expr_mut(&mut expression.clone());
-}
-
-pub fn each_in_step(step: &Stmt, visit: impl FnMut(&Expr)) {
-    Each(visit).visit_stmt_mut(&mut step.clone());
-}
-
 pub fn any_in_step(step: &Stmt, test: impl Fn(&Expr) -> bool) -> bool {
     let mut found = false;
-    each_in_step(step, |part| found |= test(part));
+    Each(|part: &Expr| found |= test(part)).visit_stmt(step);
     found
+}
+
+/// The paths in it, and whether each is called.
+pub fn paths_in_step(step: &Stmt) -> Vec<(String, bool)> {
+    let mut paths = Vec::new();
+    Each(|part: &Expr| match part {
+        Expr::Call(call) => paths.push((text(&call.func), true)),
+        Expr::Path(path) => paths.push((text(path), false)),
+        _ => {}
+    })
+    .visit_stmt(step);
+    paths
+}
+
+pub fn paths_in(expression: &Expr) -> Vec<(String, bool)> {
+    paths_in_step(&Stmt::Expr(expression.clone(), None))
 }

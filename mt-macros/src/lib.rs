@@ -1,24 +1,31 @@
 //! The macro behind `metamorphic-testing`. Depend on that crate: this one has no stable interface.
 //!
-//! Tokens go one way: `parse` makes a `syntax` tree, `model` checks it and settles names and
-//! options, and `expand` writes code, with `lower` rewriting the user's expressions.
+//! Tokens go one way. `parse` makes a `syntax` tree, and `model` checks it and settles names and
+//! options. `resolve` turns each statement into a `tree`, `passes` decide what it needs, `emit`
+//! writes its code, and `expand` puts that into a test, a pack or a state.
 
 mod derive;
+mod emit;
 mod expand;
 mod forms;
-mod lower;
 mod manifest;
+mod markers;
 mod model;
 mod naming;
 mod options;
 mod parse;
-mod roles;
+mod passes;
+mod resolve;
 mod syntax;
 mod target;
 mod text;
+mod tokens;
+mod tree;
 
 #[cfg(test)]
 mod fuzz;
+#[cfg(test)]
+mod testing;
 
 /// Takes the manifests gathered so far, the runtime's path, a mode, and the user's tokens.
 #[proc_macro]

@@ -31,7 +31,7 @@ pub struct Parameter {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fitting {
     /// A reference, or a future that the pack awaits itself. It stays as it is.
-    Lent,
+    Borrowed,
     /// An `impl Trait`, which is boxed.
     Boxed,
     /// These three are named after the markers in the runtime's `support::output`.
@@ -47,7 +47,7 @@ impl Carried for Fitting {
 
     fn read(token: TokenTree) -> Option<Self> {
         let all = [
-            Self::Lent,
+            Self::Borrowed,
             Self::Boxed,
             Self::Passed,
             Self::Compared,

@@ -60,7 +60,7 @@ fn collect(tokens: TokenStream, words: &mut Vec<String>) {
                 token
                     .to_string()
                     .trim_start_matches("r#")
-                    .split(|letter: char| !letter.is_ascii_alphanumeric())
+                    .split(|c: char| !c.is_ascii_alphanumeric())
                     .map(str::to_ascii_lowercase),
             ),
         }

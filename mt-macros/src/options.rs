@@ -43,6 +43,16 @@ pub struct Replacement {
 }
 
 impl Replacement {
+    pub fn replaces(&self, path: &str) -> bool {
+        let plain = |path: &str| {
+            path.trim_start_matches("self::")
+                .split("::<")
+                .next()
+                .map(String::from)
+        };
+        plain(path) == plain(&text(&self.target))
+    }
+
     pub fn text(&self) -> String {
         format!("{} = {}", text(&self.target), text(&self.with))
     }

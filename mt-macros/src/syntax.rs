@@ -3,10 +3,6 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::{Attribute, Expr, Generics, Pat, Path, Stmt, Type, TypeFnPtr, Visibility};
 
-/// Rust cannot parse `~=` and `within`, so a comparison carries them as these attributes.
-pub const APPROXIMATE: &str = "__mt_approximate";
-pub const WITHIN: &str = "__mt_within";
-
 #[derive(Clone)]
 pub struct Item {
     pub attributes: Vec<Attribute>,
@@ -28,6 +24,8 @@ pub enum Kind {
 
 #[derive(Clone)]
 pub struct Statement {
+    /// The `classify` and `cover` of its groups.
+    pub labels: Vec<Stmt>,
     /// The Rust statements before the claim.
     pub steps: Vec<Stmt>,
     /// `None` for a block that ends in an assertion, or in a loop or a branch that holds its claims.
@@ -35,6 +33,16 @@ pub struct Statement {
     pub condition: Option<Expr>,
     pub tokens: TokenStream,
     pub span: Span,
+}
+
+impl Statement {
+    /// The paths in it, and whether each is called.
+    pub fn paths(&self) -> Vec<(String, bool)> {
+        let steps = self.steps.iter().flat_map(crate::forms::paths_in_step);
+        steps
+            .chain(self.claim.iter().flat_map(crate::forms::paths_in))
+            .collect()
+    }
 }
 
 #[derive(Clone)]
@@ -63,7 +71,7 @@ impl Binder {
     pub fn names(&self) -> Vec<Ident> {
         self.pattern
             .as_ref()
-            .map_or_else(|| vec![self.name.clone()], crate::parse::bound_names)
+            .map_or_else(|| vec![self.name.clone()], crate::forms::bound_names)
     }
 
     /// Its name in reports and pins.

@@ -1,6 +1,6 @@
 //! Tokens as the user wrote them, on one line.
 
-use proc_macro2::{Delimiter, Ident, LineColumn, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Spacing, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 
 pub fn text(tokens: &impl ToTokens) -> String {
@@ -14,7 +14,24 @@ pub fn text(tokens: &impl ToTokens) -> String {
 
 struct Writer {
     text: String,
-    end: Option<LineColumn>,
+    end: Option<Position>,
+}
+
+/// A line and a column.
+type Position = (usize, usize);
+
+/// Where a span starts and ends. Only the compiler knows, and not a unit test.
+fn extent(span: Span) -> [Position; 2] {
+    if !proc_macro::is_available() {
+        return [(0, 0); 2];
+    }
+    [span.unwrap().start(), span.unwrap().end()].map(|at| (at.line(), at.column()))
+}
+
+/// The file and the line where a span starts.
+pub fn location(span: Span) -> (String, u32) {
+    let file = proc_macro::is_available().then(|| span.unwrap().file());
+    (file.unwrap_or_default(), extent(span)[0].0 as u32)
 }
 
 impl Writer {
@@ -36,8 +53,14 @@ impl Writer {
                 Delimiter::Brace => ("{", "}"),
                 Delimiter::None => ("", ""),
             };
+            // A group that was put together again no longer knows where its own braces stand.
+            let is_padded = open == "{"
+                && !group.stream().is_empty()
+                && extent(group.span_open()) == extent(group.span());
             self.piece(open, group.span_open());
+            self.text.extend(is_padded.then_some(' '));
             self.stream(group.stream());
+            self.text.extend(is_padded.then_some(' '));
             self.piece(close, group.span_close());
         }
     }
@@ -46,13 +69,13 @@ impl Writer {
         if piece.is_empty() {
             return;
         }
-        let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-        let start = span.start();
-        let last = self.end.replace(span.end());
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        let [start, end] = extent(span);
+        let last = self.end.replace(end);
         // Parts of one operator may share a span, so only a later start is a gap.
-        let gap = last.is_some_and(|end| start > end || start.line != end.line);
-        let new_line = last.is_some_and(|end| start.line != end.line);
-        let tight = self.text.ends_with(['(', '['])
+        let gap = last.is_some_and(|end| start > end || start.0 != end.0);
+        let new_line = last.is_some_and(|end| start.0 != end.0);
+        let tight = self.text.ends_with(['(', '[', ' '])
             || matches!(piece, ")" | "]" | "," | ";")
             || (new_line && piece == ".");
         if (gap && !tight) || (self.text.ends_with(is_word) && piece.starts_with(is_word)) {
@@ -91,7 +114,7 @@ pub fn captures(format: &str, span: Span) -> Vec<Ident> {
             .filter_map(|part| part.strip_suffix('$'));
         counts
             .filter_map(|part| {
-                part.rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_')
+                part.rsplit(|c: char| !c.is_alphanumeric() && c != '_')
                     .next()
             })
             .map(|name| name.trim_start_matches('0'))
@@ -99,9 +122,7 @@ pub fn captures(format: &str, span: Span) -> Vec<Ident> {
     });
     let is_name = |name: &&str| {
         name.starts_with(|first: char| first.is_ascii_lowercase())
-            && name
-                .chars()
-                .all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
     };
     names
         .filter(is_name)

@@ -24,6 +24,7 @@ pub mod image;
 mod json;
 #[cfg(feature = "models")]
 pub mod learning;
+mod macros;
 #[cfg(feature = "models")]
 mod noise;
 pub mod numeric;
@@ -36,6 +37,13 @@ pub mod stateful;
 #[cfg(feature = "models")]
 pub mod text;
 pub mod traces;
+
+/// What generated code calls. The macro joins the runtime here, so that both compile side by side.
+#[doc(hidden)]
+pub mod __support {
+    pub use mt_core::support::*;
+    pub use mt_macros::expand;
+}
 
 /// Ready-made sets of relations, applied with `use packs::domain::name(function);`.
 pub mod packs {

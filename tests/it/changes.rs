@@ -1,4 +1,4 @@
-//! A step of a block changes a value as it would in Rust, and a claim works on copies.
+//! A block changes and moves a value as it would in Rust, and copies it only where Rust would refuse.
 
 use std::collections::BTreeSet;
 
@@ -21,22 +21,17 @@ fn order(stack: &mut [u8]) {
     stack.sort();
 }
 
-#[derive(Clone, Debug, PartialEq)]
-struct Counter(u32);
+fn try_append(stack: &mut Vec<u8>, top: u8) -> Result<(), String> {
+    stack.push(top);
+    Ok(())
+}
 
-impl Counter {
-    fn next(&mut self) -> u32 {
-        self.0 += 1;
-        self.0
-    }
+fn room(stack: Vec<u8>) -> usize {
+    stack.capacity()
+}
 
-    fn peek(&self) -> u32 {
-        self.0 + 1
-    }
-
-    fn into_count(self) -> u32 {
-        self.0
-    }
+fn shout(text: String) -> String {
+    text.to_ascii_uppercase()
 }
 
 #[test]
@@ -79,13 +74,59 @@ fn a_used_unit_is_a_changed_copy() {
 }
 
 #[test]
-fn each_receiver_in_a_claim_is_a_copy() {
+fn a_claim_changes_what_is_written_with_mut() {
     all_hold(suite! {
-        for c in (0..99u32).prop_map(Counter) {
-            twice: c.next() == c.next();
-            beside_a_reader: c.next() == c.peek();
-            consumed: c.into_count() + 1 == c.peek();
-            after_a_step: { let first = c.next(); c.next() == first + 1 && c.next() == c.peek() }
+        for v: Vec<u8>, x: u8, o: Option<u8> {
+            result_then_state: { try_append(&mut v, x) == Ok(()); v.last() == Some(&x) }
+            by_pattern: { if let Some(ref mut n) = o { *n = 1; } o.unwrap_or(1) == 1 }
+            reborrowed: { let n = v.len(); let r = &mut v; try_append(r, x) == Ok(()); try_append(r, x) == Ok(()); v.len() == n + 2 }
+            copy_for_a_bare_name: { let n = v.len(); try_append(v, x) == Ok(()); v.len() == n }
+            left_is_read_first: x == { x = x.wrapping_add(1); x.wrapping_sub(1) };
+        }
+    });
+}
+
+#[test]
+fn a_unit_that_nothing_wants_is_a_change() {
+    macro_rules! push {
+        ($stack:ident, $top:expr) => {
+            $stack.push($top)
+        };
+    }
+    all_hold(suite! {
+        for v: Vec<u8>, x: u8 {
+            in_a_mapping: { let _ = Some(x).map(|top| append(&mut v, top)); v.last() == Some(&x) }
+            in_an_argument: { std::hint::black_box(append(&mut v, x)); v.last() == Some(&x) }
+            in_an_unused_name: { let _done = append(&mut v, x); v.last() == Some(&x) }
+            in_a_macro: { push!(v, x); v.last() == Some(&x) }
+        }
+    });
+}
+
+#[test]
+fn a_last_use_gets_the_value_itself() {
+    all_hold(suite! {
+        #[mt(allow(constant_output))]
+        for v: Vec<u8>, flag: bool {
+            plainly: { v.reserve(500); room(v) >= 500 }
+            after_a_read: { let n = v.len(); v.reserve(500); room(v) >= n + 500 }
+            in_either_branch: { v.reserve(500); if flag { room(v) >= 500 } else { room(v) > 499 } }
+            before_a_new_value: { v.reserve(500); let n = room(v); v = Vec::new(); n >= 500 + v.len() }
+        }
+        for handle in (0..9u8).prop_map(std::rc::Rc::new) {
+            dropped: { let weak = std::rc::Rc::downgrade(&handle); drop(handle); weak.upgrade().is_none() }
+        }
+    });
+}
+
+#[test]
+fn a_value_that_is_still_borrowed_is_copied() {
+    all_hold(suite! {
+        for s in "[A-Z]{0,5}", pair: (Option<String>, u8) {
+            beside: s.trim() == shout(s);
+            kept: { let parts = s.split('a'); shout(s).len() == parts.map(str::len).sum::<usize>() }
+            matched: { let n = match pair.0 { Some(text) => text.len(), None => 0 }; n == pair.0.map_or(0, |text| text.len()) }
+            captured: { let count = move || s.len(); count() == s.len() }
         }
     });
 }

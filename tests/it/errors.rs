@@ -53,15 +53,87 @@ fn an_error_on_the_source_is_none() {
     assert!(!outcome.passed() && !outcome.is_violated(), "{outcome}");
 }
 
+#[derive(Clone, Debug, PartialEq)]
+struct Number {
+    text: String,
+}
+
+fn number(text: &str) -> Result<Number, ParseIntError> {
+    read_unsigned(text).map(|value| Number { text: write(value) })
+}
+
 #[test]
-fn a_passing_error_is_tried_again() {
-    static CALLS: AtomicU32 = AtomicU32::new(0);
-    fn flaky(text: &str) -> Option<i16> {
-        text.parse()
-            .ok()
-            .filter(|_| CALLS.fetch_add(1, Ordering::Relaxed) % 7 != 3)
+fn a_broken_round_trip_is_a_violation_however_it_is_spelt() {
+    all_violated(suite! {
+        for n: i16 {
+            by_constructor: number(write(n))? == Number { text: write(n) };
+            by_field: number(&write(n))?.text.as_str() == write(n).as_str();
+            by_method: n.to_string().parse::<u16>()? as i16 == n;
+            by_adaptor: read_unsigned(write(n)).ok()? == n;
+            by_names: { let text = write(n); let read = read_unsigned(&text); read? == n }
+            by_ordering: read_unsigned(write(n))? >= n;
+            in_a_loop: { for _ in 0..1 { read_unsigned(write(n))? == n; } }
+            in_an_assertion: { assert_eq!(read_unsigned(write(n))?, n); }
+        }
+    });
+}
+
+#[test]
+fn a_refused_input_is_an_error_however_it_is_spelt() {
+    let relations = suite! {
+        for s in "[0-9]{1,3}|x" {
+            by_view: read_unsigned(s.as_str())? >= 0;
+            by_copy: read_unsigned(&s.to_string())? >= 0;
+            by_method: s.parse::<u16>()? < 1000;
+            by_adaptor: read_unsigned(s).map_err(|_| ())? >= 0;
+            by_names: { let text = &s; let read = read_unsigned(text); read? >= 0 }
+            after_a_read: { let digits = s.chars().count(); write(read_unsigned(s)?).len() <= digits }
+            follow_up_first: { let padded = read_unsigned(&format!("0{s}"))?; padded == read_unsigned(s)? }
+        }
+    };
+    for relation in relations {
+        let outcome = relation.runner().seed(1).cases(20).run();
+        assert!(
+            !outcome.is_violated() && outcome.to_string().contains("gave"),
+            "{outcome}"
+        );
     }
-    all_hold(suite! { flaky(write(n))? == n });
+}
+
+#[test]
+fn a_changed_input_is_not_as_generated() {
+    all_violated(suite! {
+        for s in "[0-9]{1,3}", v: Vec<u8> {
+            by_a_step: { s.push('x'); read_unsigned(s)? >= 0 }
+            by_a_result: { let last = s.pop(); read_unsigned(s)? >= 0 || last.is_none() }
+            by_a_method: read_unsigned(s.repeat(9))? >= 0;
+            twice: { let top = v.pop()?; v.pop()?.min(top) <= top }
+        }
+    });
+}
+
+#[test]
+fn a_cheap_call_is_not_tried_again() {
+    static CALLS: AtomicU32 = AtomicU32::new(0);
+    fn cold(x: u16) -> Option<u16> {
+        (CALLS.fetch_add(1, Ordering::Relaxed) % 2 == 1).then_some(x)
+    }
+    assert!(!run(suite! { #[mt(strict)] cold(x)? == x }).passed());
+}
+
+#[test]
+fn a_failed_step_of_a_state_is_a_violation() {
+    fn check(list: &[u8]) -> Result<(), &'static str> {
+        if list.len() < 3 {
+            Ok(())
+        } else {
+            Err("too long")
+        }
+    }
+    let outcome = run(suite! {
+        for list in metamorphic::states! { let mut list = Vec::new(); for x: u8 { list.push(x); } check(&list)?; } { list.len() < 999 }
+    });
+    assert!(outcome.is_violated(), "{outcome}");
 }
 
 #[test]

@@ -1,11 +1,13 @@
 //! Tests through the public macros, in one binary so that they link once.
 
 mod answers;
+mod arithmetic;
 mod borrowed_results;
 mod changes;
 mod checks;
 mod claims;
 mod comparators;
+mod conditions;
 mod errors;
 mod everyday;
 mod faults;
@@ -17,6 +19,7 @@ mod limits;
 mod noisy;
 mod own_types;
 mod pack_uses;
+mod receivers;
 mod reports;
 mod services;
 mod shrinking;

@@ -85,3 +85,35 @@ fn a_replaced_generator_reaches_an_inner_pack() {
 fn without_the_tolerance_the_same_use_fails() {
     assert!(run(suite! { use packs::numeric::even(nearly_even) }).is_violated());
 }
+
+#[derive(Clone, Debug, PartialEq)]
+struct Span(u8, u8);
+
+impl Span {
+    fn merged(&self, other: &Self) -> Self {
+        Self(self.0.min(other.0), self.1.max(other.1))
+    }
+}
+
+metamorphic::pack! {
+    writes<T>(write: fn(&T, &mut dyn std::io::Write) -> std::io::Result<()>) {
+        for value: T { not_empty: { let mut out = Vec::new(); write(&value, &mut out)?; !out.is_empty() } }
+    }
+}
+
+struct Table {
+    larger: fn(u8, u8) -> u8,
+}
+
+#[test]
+fn a_closure_may_give_the_types_of_some_parameters() {
+    crate::subjects::all_hold(suite! {
+        #[mt(generate(Span = (0..9u8, 0..9u8).prop_map(|(a, b)| Span(a, b))))]
+        first: use packs::numeric::commutative(|a: Span, b| a.merged(&b));
+        #[mt(generate(Span = (0..9u8, 0..9u8).prop_map(|(a, b)| Span(a, b))))]
+        second: use packs::numeric::commutative(|a, b: &Span| b.merged(&a));
+        some: use writes(|x: &u8, out| out.write_all(&[*x]));
+        all: use writes(|x: &u8, out: &mut dyn std::io::Write| out.write_all(&[*x]));
+        field: use packs::numeric::commutative::<u8>(Table { larger: u8::max }.larger);
+    });
+}

@@ -42,9 +42,6 @@ impl Conclusion {
     #[inline(always)]
     pub(super) fn take(&self) -> Ending {
         match self.ending.replace(None) {
-            Some(Ending::Errored { message, breaks_claim: true }) if self.is_rerun.get() => {
-                Ending::Violated { explanation: message }
-            }
             Some(ending) => ending,
             None => Ending::Unusable {
                 message: "the block returned before it reached its claim; write `return true`, or skip the case with `assume!`".into(),
@@ -143,8 +140,5 @@ pub fn unusable(message: impl Into<String>) -> ! {
 
 /// Ends the running case with an error from the system, which is neither a pass nor a violation.
 pub fn errored(message: String) -> ! {
-    stop(Ending::Errored {
-        message,
-        breaks_claim: false,
-    })
+    stop(Ending::Errored { message })
 }

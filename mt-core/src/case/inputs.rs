@@ -17,8 +17,6 @@ const MAX_COMBINATIONS: u64 = 100_000_000;
 /// How an input that is not `Clone` can be built again.
 pub(crate) struct Origin {
     pub name: &'static str,
-    pub address: usize,
-    pub is_changed: bool,
     /// An `Rc<dyn Fn(&Case) -> T>`. `None` for an input that depends on another.
     pub rebuild: Option<Box<dyn Any>>,
 }
@@ -97,8 +95,8 @@ pub struct Inputs {
     pub(crate) last_start: Cell<u64>,
     /// What inputs such as nodes must stay below.
     index_limit: Cell<usize>,
-    /// How often the statement has borrowed a variable in order to change it.
-    pub(crate) changes: Cell<u64>,
+    /// Whether the step of a state that is being taken has run a statement.
+    pub(crate) step_has_begun: Cell<bool>,
     pub(crate) keeps_results: Cell<bool>,
     example: Cell<Option<u64>>,
     extras: RefCell<Extras>,

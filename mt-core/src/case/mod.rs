@@ -43,6 +43,8 @@ pub type Body = fn(&Case);
 /// What the options say about running a case.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Policy {
+    /// Whether a failed `?` can be a violation.
+    pub judges_errors: bool,
     /// Whether a case that met an error runs once more.
     pub reruns_errors: bool,
     /// Whether answers may be recorded, so that a fixture must always ask the same questions.
@@ -54,7 +56,8 @@ pub(crate) struct Policy {
 impl Policy {
     pub(crate) fn of(options: &Options) -> Self {
         Self {
-            reruns_errors: !options.allows(Check::Errors),
+            judges_errors: !options.allows(Check::Errors),
+            reruns_errors: options.is_costly() && !options.allows(Check::Errors),
             may_record: options.is_costly() || CallMode::current() != CallMode::Live,
             previews: false,
         }
@@ -109,7 +112,6 @@ impl Case {
         meter: Meter,
         listener: Option<Listener>,
     ) -> Rc<Self> {
-        let written = relation.map_or(&[][..], |relation| relation.options);
         Rc::new(Self {
             chooser: Chooser::new(),
             inputs: Inputs::default(),
@@ -119,7 +121,7 @@ impl Case {
             meter,
             policy,
             path: relation.map_or("", |relation| relation.path()),
-            options: Options::from_pairs(written.iter().copied()).unwrap_or_default(),
+            options: relation.map_or_else(Options::default, |relation| (relation.options)()),
             call_mode: relation.map_or(CallMode::Live, |_| CallMode::current()),
             nesting: calling::Nesting::default(),
         })

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use mt_options::Options;
-
 use super::executor::Executor;
 use super::relation::{Attempt, Control};
 use super::sampling;
@@ -47,7 +45,7 @@ pub(super) fn run(outcome: &mut Outcome, controls: &[Control]) -> Result<(), Pro
 }
 
 fn settings_for(attempt: &Attempt, outcome: &Outcome) -> Result<Settings, String> {
-    let mut settings = Settings::new(Options::from_pairs(attempt.options.iter().copied())?);
+    let mut settings = Settings::new((attempt.options)());
     settings.random_seed = outcome.settings.seed();
     if outcome.settings.is_test {
         settings.apply_environment()?;

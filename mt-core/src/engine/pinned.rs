@@ -89,7 +89,7 @@ fn judge_example(outcome: &mut Outcome, trial: &Trial, name: String) -> Result<(
         Ending::Unusable { message } => {
             Err(ProblemKind::Unusable.because(format!("{name}: {message}")))
         }
-        Ending::Errored { message, .. } => {
+        Ending::Errored { message } => {
             Err(ProblemKind::Incomplete.because(format!("{name} could not be checked: {message}")))
         }
         Ending::Violated { .. } => violated(outcome, trial, name),
@@ -120,15 +120,13 @@ fn judge(outcome: &mut Outcome, trial: &Trial, name: String) -> Result<(), Probl
                 "{name} no longer fits: {message}\nedit the pin, or delete it"
             )));
         }
-        Ending::Errored { message, .. }
-            if options.is_costly() && !options.allows(Check::Errors) =>
-        {
+        Ending::Errored { message } if options.is_costly() && !options.allows(Check::Errors) => {
             return Err(
                 ProblemKind::Incomplete.because(format!("{name} could not be checked: {message}"))
             );
         }
         // The repair may have been to refuse this input.
-        Ending::Errored { message, .. } => outcome.warn(
+        Ending::Errored { message } => outcome.warn(
             Check::Errors,
             format!("{name} could not be checked: {message}"),
         ),

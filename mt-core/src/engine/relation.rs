@@ -36,7 +36,7 @@ pub struct Control {
 #[derive(Debug)]
 pub struct Attempt {
     pub name: &'static str,
-    pub options: &'static [(&'static str, &'static str)],
+    pub options: fn() -> mt_options::Options,
     pub body: Body,
     /// The relation without the replacement, if `warn` lets that fail unnoticed.
     pub unreplaced: Option<Body>,
@@ -84,7 +84,7 @@ impl Relation {
 
     /// The names and values of its options, outermost first. A flag's value is `true`.
     pub fn options(&self) -> &'static [(&'static str, &'static str)] {
-        self.description.options
+        self.description.written
     }
 
     /// The path of the pack that it comes from, as its `use` spells it.

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use mt_options::{Check, Options};
+use mt_options::Check;
 
 use super::executor::Executor;
 use super::pinned::{self, NamedPin};
@@ -37,12 +37,10 @@ impl Relation {
 
 impl Runner {
     pub(crate) fn new(relation: Relation) -> Self {
-        let options = Options::from_pairs(relation.options().iter().copied());
-        let settings = Settings::new(options.clone().unwrap_or_default());
         Self {
             relation,
-            settings,
-            pins: options.map(|_| Vec::new()),
+            settings: Settings::new((relation.description.options)()),
+            pins: Ok(Vec::new()),
         }
     }
 

@@ -79,7 +79,7 @@ impl<'a> Tally<'a> {
         let counts = &mut self.outcome.counts;
         let counted = match &fresh.trial.ending {
             Ending::Discarded { reason } => self.count_discard(fresh, reason, executor),
-            Ending::Errored { message, .. } => {
+            Ending::Errored { message } => {
                 counts.errored += 1;
                 counts.first_error.get_or_insert_with(|| message.clone());
                 checks::too_many_errors(counts)

@@ -14,7 +14,7 @@ use crate::model::{
 json_structs! {
     Place { control, attempt, is_replaced }
     Briefing { policy, max_calls, calls }
-    Policy { reruns_errors, may_record, previews }
+    Policy { judges_errors, reruns_errors, may_record, previews }
     Calls { function, count, timed, seconds, longest }
     Request { plan, detail }
     Record { inputs, draws }
@@ -45,7 +45,7 @@ json_enums! {
     Role { Number, Char, Count, Index, Rank }
     Ending {
         Held, TimedOut, OutOfCalls, Discarded { reason }, Violated { explanation },
-        Panicked { blame, message, place }, Errored { message, breaks_claim }, Crashed { cause },
+        Panicked { blame, message, place }, Errored { message }, Crashed { cause },
         Unusable { message }
     }
     Blame { Function, Generator, Comparator }

@@ -106,13 +106,6 @@ impl<T: Debug + 'static> Fill for Input<'_, T> {
             case.inputs.limit_indices(places(&value));
         }
         let _ = self.slot.set(value);
-        if !self.is_clone
-            && let (Some(origin), Some(value)) =
-                (case.inputs.extras().origins.last_mut(), self.slot.get())
-            && origin.name == self.name
-        {
-            origin.address = std::ptr::from_ref(value).addr();
-        }
     }
 }
 
@@ -205,12 +198,7 @@ impl<T: Debug + 'static> Input<'_, T> {
         };
         if !self.is_clone {
             let rebuild = rebuild.map(|rebuild| Box::new(rebuild) as Box<dyn Any>);
-            case.inputs.extras().origins.push(Origin {
-                name,
-                address: 0,
-                is_changed: false,
-                rebuild,
-            });
+            case.inputs.extras().origins.push(Origin { name, rebuild });
         }
         // A state is pinned by its steps, as a repair changes what they build.
         let has_history = std::mem::take(&mut case.inputs.extras().has_history);
@@ -331,15 +319,12 @@ fn note_input(case: &Case, name: &str, value: &dyn Debug, json: Option<String>) 
 }
 
 /// A copy of an input that is not `Clone`, as it was before the statement changed it.
-pub(crate) fn rebuilt<T: 'static>(case: &Case, input: &T, may_be_changed: bool) -> T {
-    let address = std::ptr::from_ref(input).addr();
+pub(crate) fn rebuilt<T: 'static>(case: &Case, name: &str, is_changed: bool) -> T {
     let extras = case.inputs.extras();
-    let origin = extras
+    let usable = extras
         .origins
         .iter()
-        .find(|origin| origin.address == address);
-    let name = origin.map_or("an input", |origin| origin.name);
-    let usable = origin.filter(|origin| may_be_changed || !origin.is_changed);
+        .find(|origin| origin.name == name && !is_changed);
     let rebuild = usable.and_then(|origin| {
         origin
             .rebuild
@@ -351,7 +336,7 @@ pub(crate) fn rebuilt<T: 'static>(case: &Case, input: &T, may_be_changed: bool) 
     let Some(rebuild) = rebuild else {
         unusable(format!(
             "this use of `{name}` needs a copy, but `{}` is not `Clone`, and the value was changed or depends on another input; \
-             use it once in the claim, and bind its other uses with `let` before",
+             pass it with `&`, or move it only in its last use",
             type_name::<T>()
         ))
     };

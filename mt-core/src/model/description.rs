@@ -18,8 +18,9 @@ pub struct Description {
     pub pack: &'static str,
     pub file: &'static str,
     pub line: u32,
-    /// As written, outermost first.
-    pub options: &'static [(&'static str, &'static str)],
+    /// Its options as text, outermost first, for records and the lock file.
+    pub written: &'static [(&'static str, &'static str)],
+    pub options: fn() -> mt_options::Options,
 }
 
 impl Description {

@@ -61,8 +61,6 @@ pub(crate) enum Ending {
     /// The system under test gave an error to a `?`.
     Errored {
         message: String,
-        /// Whether the relation is broken if the error comes again.
-        breaks_claim: bool,
     },
     TimedOut,
     Crashed {

@@ -52,7 +52,7 @@ pub(crate) fn render(relation: &Description, preview: &Preview, most: usize) -> 
         lines.extend(match &case.ending {
             Ending::Discarded { reason } => Some(format!("  discarded by {reason}")),
             Ending::Unusable { message }
-            | Ending::Errored { message, .. }
+            | Ending::Errored { message }
             | Ending::Panicked { message, .. } => Some(format!("{CANNOT_RUN}{message}")),
             _ => None,
         });

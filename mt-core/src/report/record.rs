@@ -18,7 +18,7 @@ const VALUE_WIDTH: usize = 16 * 1024;
 
 pub(crate) fn describe(relation: &Description) -> record::Relation {
     let mut options = BTreeMap::<String, String>::new();
-    for &(name, value) in relation.options {
+    for &(name, value) in relation.written {
         let separator = match name {
             "allow" | "catches" => Some(", ".into()),
             "example" | "generate" | "protect" => Some(mt_options::LIST_BREAK.to_string()),

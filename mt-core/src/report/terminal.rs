@@ -155,7 +155,7 @@ pub(super) fn explain(ending: &Ending, outcome: &Outcome) -> Option<String> {
             )
         }
         Ending::Crashed { cause } => format!("the process crashed: {cause}"),
-        Ending::Errored { message, .. } | Ending::Unusable { message } => message.clone(),
+        Ending::Errored { message } | Ending::Unusable { message } => message.clone(),
         _ => return None,
     })
 }

@@ -1,7 +1,12 @@
-//! The statement's own integer arithmetic: notices overflow in debug and release alike, and keeps
-//! the value of a difference that falls below zero.
+//! The statement's own integer arithmetic: notices overflow in debug and release alike.
 
-use super::infer::Hole;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
+
+use super::exact::Exact;
+use super::hole::Hole;
+use crate::case::stop;
+use crate::compare::{Tolerance, Verdict};
+use crate::model::Ending;
 
 /// An integer or a reference to one.
 pub trait Integer {
@@ -9,9 +14,8 @@ pub trait Integer {
     fn plain(&self) -> Self::Plain;
 }
 
-pub trait Checked: Copy + TryInto<u32> + TryInto<i128> {
+pub trait Checked: Copy + TryInto<u32> + TryInto<i128> + TryInto<u128> {
     const BITS: u32;
-    const IS_UNSIGNED: bool;
     /// `n` stands for negation.
     fn overflows(self, operator: u8, other: Self) -> bool;
 }
@@ -38,7 +42,6 @@ macro_rules! integers {
 
         impl Checked for $int {
             const BITS: u32 = Self::BITS;
-            const IS_UNSIGNED: bool = Self::MIN == 0;
 
             #[inline(always)]
             fn overflows(self, operator: u8, other: Self) -> bool {
@@ -56,10 +59,33 @@ macro_rules! integers {
 
 integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 
+/// A number, and its true value if its type cannot hold that.
+type Carried<'a, T> = (&'a T, Option<Exact>);
+
+pub const NO_CARRY: Option<Exact> = None;
+
+fn exact<T: Integer>((number, carry): Carried<'_, T>) -> Exact {
+    carry.unwrap_or_else(|| Exact::of(number.plain()))
+}
+
+/// Fails the case. The reason names the arithmetic, as in "an overflow in `a + b`".
+pub fn overflowed(reason: &str) -> ! {
+    stop(Ending::Violated {
+        explanation: format!(
+            "the statement, and not the function, met {reason}; if the values above are right, use a wider type or `assume!`"
+        ),
+    })
+}
+
 pub struct Guard;
 pub struct NoGuard;
 
 impl Guard {
+    #[inline(always)]
+    pub fn applies(self) -> bool {
+        true
+    }
+
     #[inline(always)]
     pub fn overflows<L: Integer, R: Integer<Plain = L::Plain>>(
         self,
@@ -74,26 +100,42 @@ impl Guard {
         !TryInto::<u32>::try_into(right.plain()).is_ok_and(|bits| bits < L::Plain::BITS)
     }
 
-    #[inline(always)]
-    pub fn applies(self) -> bool {
-        true
+    pub fn is_zero<R: Integer>(self, divisor: &R) -> bool {
+        TryInto::<u32>::try_into(divisor.plain()).is_ok_and(|divisor| divisor == 0)
     }
 
-    pub fn exact<T: Integer>(self, number: &T) -> Exact {
-        Exact {
-            value: number.plain().try_into().ok(),
-            is_unsigned: T::Plain::IS_UNSIGNED,
-            went_below_zero: false,
-        }
+    /// A stand-in for the result, and its true value.
+    pub fn carry<L: Integer, R: Integer, T: Default>(
+        self,
+        left: Carried<'_, L>,
+        operator: u8,
+        right: Carried<'_, R>,
+        reason: &str,
+    ) -> (T, Option<Exact>) {
+        let result = exact(left).apply(operator, exact(right));
+        (
+            T::default(),
+            Some(result.unwrap_or_else(|| overflowed(reason))),
+        )
     }
 
-    /// Stands in for a number that its type cannot hold.
-    pub fn placeholder<T: Default>(self) -> T {
-        T::default()
+    pub fn compare<L: Integer, R: Integer>(
+        self,
+        left: Carried<'_, L>,
+        operator: &str,
+        right: Carried<'_, R>,
+        tolerance: Option<Tolerance>,
+    ) -> Verdict {
+        exact(left).compare(operator, exact(right), tolerance)
     }
 }
 
 impl NoGuard {
+    #[inline(always)]
+    pub fn applies(self) -> bool {
+        false
+    }
+
     #[inline(always)]
     pub fn overflows<L, R>(self, _: &L, _: u8, _: &R) -> bool {
         false
@@ -103,67 +145,51 @@ impl NoGuard {
         false
     }
 
-    #[inline(always)]
-    pub fn applies(self) -> bool {
+    pub fn is_zero<R>(self, _: &R) -> bool {
         false
     }
 
-    pub fn exact<T: ?Sized>(self, _: &T) -> Exact {
-        Exact::default()
+    // An integer that has overflowed cannot be an operand beside another type.
+
+    pub fn carry<L, R, T>(
+        self,
+        _: Carried<'_, L>,
+        _: u8,
+        _: Carried<'_, R>,
+        reason: &str,
+    ) -> (T, Option<Exact>) {
+        overflowed(reason)
     }
 
-    pub fn placeholder<T>(self) -> T {
-        super::infer::never()
-    }
-}
-
-/// The true value of an integer expression, if that is known.
-#[derive(Clone, Copy, Default)]
-pub struct Exact {
-    value: Option<i128>,
-    is_unsigned: bool,
-    /// Whether a difference of unsigned outputs in it is negative.
-    went_below_zero: bool,
-}
-
-impl Exact {
-    pub fn apply(self, operator: u8, other: Self, is_of_outputs: bool) -> Self {
-        let value = self
-            .value
-            .zip(other.value)
-            .and_then(|(left, right)| match operator {
-                b'+' => left.checked_add(right),
-                b'-' => left.checked_sub(right),
-                b'*' => left.checked_mul(right),
-                b'/' => left.checked_div(right),
-                _ => left.checked_rem(right),
-            });
-        let is_below = is_of_outputs && self.is_unsigned && value.is_some_and(|value| value < 0);
-        Self {
-            value,
-            is_unsigned: self.is_unsigned,
-            went_below_zero: is_below || self.went_below_zero || other.went_below_zero,
-        }
-    }
-
-    pub fn is_below_zero(self) -> bool {
-        self.went_below_zero && self.value.is_some()
-    }
-
-    /// A local's true value, which is `plain` unless the local holds a placeholder.
-    pub fn or(self, plain: Self) -> Self {
-        if self.is_below_zero() { self } else { plain }
+    pub fn compare<L: ?Sized, R: ?Sized>(
+        self,
+        _: Carried<'_, L>,
+        _: &str,
+        _: Carried<'_, R>,
+        _: Option<Tolerance>,
+    ) -> Verdict {
+        overflowed("an overflow in a side of the comparison")
     }
 }
 
-/// The true values of two sides, if their types cannot give them.
-pub fn below_zero(left: Exact, right: Exact) -> Option<(i128, i128)> {
-    left.value
-        .zip(right.value)
-        .filter(|_| left.went_below_zero || right.went_below_zero)
-}
+/// A collection of the standard library, whose length and items are no outputs of the code under test.
+pub trait Standard {}
+
+impl Standard for String {}
+impl Standard for &str {}
+impl<T> Standard for Option<T> {}
+impl<T> Standard for Vec<T> {}
+impl<T> Standard for VecDeque<T> {}
+impl<T> Standard for BTreeSet<T> {}
+impl<T> Standard for HashSet<T> {}
+impl<K, V> Standard for BTreeMap<K, V> {}
+impl<K, V> Standard for HashMap<K, V> {}
+impl<T, const N: usize> Standard for [T; N] {}
 
 super::level! { #[inline(always)]
     Integers { [L: Integer, R: Integer] &(Hole<L>, Hole<R>) => Guard, Guard; } fn guard;
     Others { [L: ?Sized, R: ?Sized] (Hole<L>, Hole<R>) => NoGuard, NoGuard; } fn guard;
+
+    IsStandard { [T: Standard] &Hole<T> => bool, true; } fn is_standard;
+    IsNotStandard { [T] Hole<T> => bool, false; } fn is_standard;
 }

@@ -1,13 +1,11 @@
 //! The parts of a statement that end a case: claims, conditions and assertions.
 
-pub mod dropped;
-
 use std::any::type_name;
 use std::fmt::Debug;
 
 use proptest::test_runner::{TestCaseError, TestCaseResult};
 
-use super::infer::Hole;
+use super::hole::Hole;
 use crate::case::{Case, current, discard, stop};
 use crate::compare::{Tolerance, Verdict};
 use crate::model::{Blame, Detail, Ending};
@@ -173,9 +171,6 @@ pub fn assume(condition: bool, reason: &str) {
         discard(reason);
     }
 }
-
-#[inline(always)]
-pub fn forget<T>(_: T) {}
 
 /// Whether the statement has drawn anything. A chain of calls that draws nothing and gives its
 /// input back is a round trip.

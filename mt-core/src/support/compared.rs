@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use super::infer::Hole;
+use super::hole::Hole;
 use crate::case::{current, unusable};
 use crate::compare::{Approx, Tolerance, Verdict};
 

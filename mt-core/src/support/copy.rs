@@ -1,48 +1,33 @@
-//! Copies of an input: by `Clone` where its type has that, and else by building it again.
+//! Copies of a variable: by `Clone` where its type has that, and else by building an input again.
 
 use std::any::type_name;
-use std::ops::{Deref, DerefMut};
+use std::ops::Deref;
 
-use super::infer::Hole;
-use super::variable::{Reads, Writes};
+use super::hole::Hole;
 use crate::case::unusable;
 use crate::generate::{rebuilt, running};
 
 pub trait Copier<T> {
-    fn copy(value: &T) -> T;
+    fn copy(self, value: &T) -> T;
+
+    /// What is left in a variable whose value is taken out. Nothing reads it.
+    fn stand_in(self, value: &T) -> T
+    where
+        Self: Sized,
+    {
+        self.copy(value)
+    }
 }
 
-#[derive(Clone, Copy)]
 pub struct Clones;
-#[derive(Clone, Copy)]
-pub struct Rebuilds;
-/// For a local, which no generator built.
-#[derive(Clone, Copy)]
+/// For a type that is not `Clone`. That shows only at run time, as most uses need no copy.
 pub struct Refuses;
-
-impl<T: Clone> Copier<T> for Clones {
-    #[inline(always)]
-    fn copy(value: &T) -> T {
-        value.clone()
-    }
+pub struct Rebuilds {
+    input: &'static str,
+    is_changed: bool,
 }
-
-impl<T: 'static> Copier<T> for Rebuilds {
-    fn copy(value: &T) -> T {
-        rebuilt(&running(), value, false)
-    }
-}
-
-impl<T> Copier<T> for Refuses {
-    fn copy(_: &T) -> T {
-        unusable(format!(
-            "this use of a local needs a copy, but `{}` is not `Clone`; declare it with `let mut`, and pass it as in plain Rust",
-            type_name::<T>()
-        ))
-    }
-}
-
-// `last` and `last_lazily` serve an input's last use, where the value itself will do.
+/// A default shares nothing with the value that it stands in for, as a clone might.
+pub struct OrDefault<T, C>(pub Option<fn() -> T>, pub C);
 
 impl Clones {
     #[inline(always)]
@@ -51,91 +36,96 @@ impl Clones {
     }
 
     #[inline(always)]
-    pub fn of<T: Clone>(self, value: &T) -> T {
-        value.clone()
-    }
-
-    /// Whole, as the method may consume it.
-    #[inline(always)]
-    pub fn receiver<T: Clone>(self, value: &T) -> T {
-        value.clone()
-    }
-
-    pub fn view(self) -> Reads {
-        Reads
-    }
-
-    pub fn last<T: Clone>(self, value: &T) -> T {
-        value.clone()
-    }
-
-    pub fn last_lazily<T: Clone>(self, value: &T) -> Lazy<'_, T> {
-        Lazy::new(value, self)
+    pub fn or_rebuilt(self, _: &'static str, _: bool) -> Self {
+        self
     }
 }
 
-impl Rebuilds {
+impl Refuses {
     pub fn is_clone(self) -> bool {
         false
     }
 
-    pub fn of<T: 'static>(self, value: &T) -> T {
-        Self::copy(value)
-    }
-
-    pub fn receiver<T: 'static>(self, value: &T) -> Lazy<'_, T> {
-        Lazy::new(value, self)
-    }
-
-    pub fn view(self) -> Writes {
-        Writes
-    }
-
-    pub fn last<T: 'static>(self, value: &mut T) -> T {
-        let stand_in = rebuilt(&running(), value, true);
-        std::mem::replace(value, stand_in)
-    }
-
-    pub fn last_lazily<T>(self, value: &mut T) -> &mut T {
-        value
+    pub fn or_rebuilt(self, input: &'static str, is_changed: bool) -> Rebuilds {
+        Rebuilds { input, is_changed }
     }
 }
 
-/// A receiver that is copied only if the method takes `&mut self`.
-pub struct Lazy<'a, T> {
-    original: &'a T,
-    copy: Option<T>,
-    copier: fn(&T) -> T,
-}
-
-impl<'a, T> Lazy<'a, T> {
-    pub fn new<C: Copier<T>>(original: &'a T, _: C) -> Self {
-        Self {
-            original,
-            copy: None,
-            copier: C::copy,
-        }
+impl<T: Clone> Copier<T> for Clones {
+    #[inline(always)]
+    fn copy(self, value: &T) -> T {
+        value.clone()
     }
 }
 
-impl<T> Deref for Lazy<'_, T> {
+impl<T> Copier<T> for Refuses {
+    fn copy(self, _: &T) -> T {
+        unusable(format!(
+            "a value is moved and then used again, but `{}` is not `Clone`; pass it with `&` or `&mut`, as in plain Rust",
+            type_name::<T>()
+        ))
+    }
+}
+
+impl<T: 'static> Copier<T> for Rebuilds {
+    fn copy(self, _: &T) -> T {
+        rebuilt(&running(), self.input, self.is_changed)
+    }
+
+    fn stand_in(self, _: &T) -> T {
+        rebuilt(&running(), self.input, false)
+    }
+}
+
+impl<T, C: Copier<T>> Copier<T> for OrDefault<T, C> {
+    #[inline(always)]
+    fn copy(self, value: &T) -> T {
+        self.1.copy(value)
+    }
+
+    fn stand_in(self, value: &T) -> T {
+        self.0
+            .map_or_else(|| self.1.stand_in(value), |default| default())
+    }
+}
+
+#[inline(always)]
+pub fn copy<T>(value: &T, copier: impl Copier<T>) -> T {
+    copier.copy(value)
+}
+
+/// The subject of a pattern. Without `Clone` it is the place itself, from which only what is
+/// `Copy` can be bound.
+impl Clones {
+    pub fn subject<T: Clone>(self, place: &T) -> Box<T> {
+        Box::new(place.clone())
+    }
+}
+
+impl Refuses {
+    pub fn subject<T>(self, place: &T) -> &T {
+        place
+    }
+}
+
+/// A left side as it was before the right side ran.
+pub struct Snapshot<T>(T);
+
+impl<T> Deref for Snapshot<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
-        self.original
-    }
-}
-
-impl<T> DerefMut for Lazy<'_, T> {
-    fn deref_mut(&mut self) -> &mut T {
-        self.copy.insert((self.copier)(self.original))
+        &self.0
     }
 }
 
 super::level! { #[inline(always)]
-    InputClones { [T: Clone] &Hole<T> => Clones, Clones; } fn copier;
-    InputRebuilds { [T] Hole<T> => Rebuilds, Rebuilds; } fn copier;
+    Cloned { [T: Clone] &Hole<T> => Clones, Clones; } fn copier;
+    NotCloned { [T] Hole<T> => Refuses, Refuses; } fn copier;
 
-    LocalClones { [T: Clone] &Hole<T> => Clones, Clones; } fn cloner;
-    LocalRefuses { [T] Hole<T> => Refuses, Refuses; } fn cloner;
+    HasDefault { [T: Default] &Hole<T> => Option<fn() -> T>, Some(T::default); } fn default_if_any;
+    HasNoDefault { [T] Hole<T> => Option<fn() -> T>, None; } fn default_if_any;
+
+    Copied { [T: Copy] &Hole<T> => fn(&T) -> Snapshot<T>, |place| Snapshot(*place); } fn snapshot;
+    NotCopied { [T: ?Sized] Hole<T> => fn(&T) -> &T, |place| place; } fn snapshot;
 }

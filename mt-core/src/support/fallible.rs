@@ -2,7 +2,11 @@
 
 use std::any::type_name;
 use std::fmt::Debug;
+use std::hash::Hash;
 
+use mt_options::StableHasher;
+
+use super::hole::Hole;
 use crate::case::{self, Case, shown};
 use crate::model::Ending;
 
@@ -42,16 +46,66 @@ impl<T> Fallible for Option<T> {
     }
 }
 
-/// Ends the case with an error. `but` says why that breaks the claim, if it does.
-pub fn errored(case: &Case, message: String, but: Option<&str>) {
-    let breaks_claim = but.is_some() && case.conclusion.is_rerun();
-    let message = but
-        .filter(|_| breaks_claim)
-        .map_or(message.clone(), |but| format!("{message}, twice, {but}"));
-    case.conclusion.end(Ending::Errored {
-        message,
-        breaks_claim,
-    });
+/// Whether a failed `?` can be a violation. Where calls are costly, only a second failure can.
+pub fn judges_errors(case: &Case) -> bool {
+    case.policy.judges_errors && (!case.policy.reruns_errors || case.conclusion.is_rerun())
+}
+
+/// Ends the case on an error, which `reason` makes a violation.
+pub(super) fn errored(case: &Case, message: String, reason: Option<&str>) {
+    case.conclusion
+        .end(match reason.filter(|_| judges_errors(case)) {
+            Some(reason) => Ending::Violated {
+                explanation: format!("{message}, {reason}"),
+            },
+            None => Ending::Errored { message },
+        });
+}
+
+/// Ends the case on a failed `?`. `is_refused` says that a call on the inputs as generated failed.
+pub fn failed(case: &Case, message: String, is_refused: bool) {
+    let reason = "and no call refused the inputs as generated; if it may fail here, name its domain with `where let`";
+    errored(case, message, (!is_refused).then_some(reason));
+}
+
+/// Text or a list, which has the same hash in its owned and its borrowed form.
+pub trait Contents {
+    fn hash(&self) -> u64;
+}
+
+impl<T: Hash> Contents for [T] {
+    fn hash(&self) -> u64 {
+        StableHasher::of_value(self)
+    }
+}
+
+macro_rules! contents {
+    ($([$($generics:tt)*] $owner:ty: $view:ty;)*) => {$(
+        impl<$($generics)*> Contents for $owner {
+            fn hash(&self) -> u64 {
+                Contents::hash(AsRef::<$view>::as_ref(self))
+            }
+        }
+    )*};
+}
+
+contents! { [T: Hash] Vec<T>: [T]; [] str: [u8]; [] String: [u8]; }
+
+impl<T: Contents + ?Sized> Contents for &T {
+    fn hash(&self) -> u64 {
+        T::hash(self)
+    }
+}
+
+super::level! { #[inline]
+    HasContents { [T: Contents] &Hole<T> => fn(&T) -> Option<u64>, |value| Some(value.hash()); } fn contents;
+    HasNoContents { [T] Hole<T> => fn(&T) -> Option<u64>, |_| None; } fn contents;
+
+    MayRefuse {
+        [T, E] &Hole<Result<T, E>> => fn(&Result<T, E>) -> bool, Result::is_err;
+        [T] &Hole<Option<T>> => fn(&Option<T>) -> bool, Option::is_none;
+    } fn refusal;
+    NeverRefuses { [T] Hole<T> => fn(&T) -> bool, |_| false; } fn refusal;
 }
 
 /// A `?` in code that cannot return from the case.

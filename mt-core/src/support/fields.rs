@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use super::infer::{Hole, hole};
+use super::hole::{Hole, hole};
 use crate::case::Case;
 use crate::compare::{Approx, Tolerance, Verdict};
 use crate::generate::derived::default_value;

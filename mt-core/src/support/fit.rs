@@ -1,15 +1,12 @@
-//! Fits an argument to its parameter by moving, copying or lending it.
+//! Fits an argument to its parameter by moving, copying, borrowing or converting it.
 
 use std::borrow::{Borrow, BorrowMut};
+use std::cell::OnceCell;
 
-use super::copy::Copier;
-use super::infer::{Hole, hole, never};
-use super::variable::{Reads, Writes};
-use crate::case::unusable;
+use super::hole::{Hole, No, Yes, hole, never};
+use super::source::{Borrowable, Changeable, Reborrowable, Source};
 
 /// One argument: the type held, the parameter's type, and the way from one to the other.
-///
-/// It is covariant, so that a borrow passed through it does not last as long as it does.
 pub struct Argument<H, P, W>(Hole<(H, P, W)>);
 
 impl<H, P, W> Clone for Argument<H, P, W> {
@@ -32,18 +29,6 @@ impl<P> Argument<(), P, Moved> {
     }
 }
 
-/// Calls a closure, whose parameters get their types from the arguments.
-#[inline(always)]
-pub fn apply<A, R>(arguments: A, closure: impl FnOnce(A) -> R) -> R {
-    closure(arguments)
-}
-
-/// Passes on `value`, having run the second argument.
-#[inline(always)]
-pub fn after<T>(value: T, (): ()) -> T {
-    value
-}
-
 impl<H, P, W> Argument<H, P, W> {
     pub fn parameter(self) -> P {
         never()
@@ -60,222 +45,92 @@ impl<H, P, W> Argument<H, P, W> {
     }
 }
 
-/// An argument has two slots, for a value that is lent and for one that may be changed. With
+/// An argument has two slots, for a value that is borrowed and for one that may be changed. With
 /// only one, taking a changed value back would conflict with a result that borrows.
-pub(super) type Unused<'a> = &'a mut Option<()>;
+type Slot<'s, T = ()> = &'s mut Option<T>;
+
+// Each way has `pass`, and `borrows_mutably`, which says how it needs a variable. That is given
+// whether the variable may be emptied, and whether it may be changed.
 
 pub struct Moved;
-pub struct Lent<U: ?Sized>(Hole<U>);
-pub struct LentMut<U: ?Sized>(Hole<U>);
-pub struct Owned;
-
-/// A `&mut` that the caller holds, lent on.
+pub struct Changing<U: ?Sized>(Hole<U>);
 pub struct Reborrowed;
-
-// Each way has `value` for an argument that it may keep, `place` for one that must stay as it is,
-// and `variable` for one that a block lets the function change.
+/// A way that leaves its source as it is.
+pub struct Reading<How: ?Sized>(Hole<How>);
 
 impl Moved {
     #[inline(always)]
-    pub fn value<H>(self, value: H, _: Unused<'_>, _: Unused<'_>) -> H {
-        value
+    pub fn borrows_mutably<A, B>(&self, may_empty: A, _: B) -> A {
+        may_empty
     }
 
     #[inline(always)]
-    pub fn place<H, C: Copier<H>>(self, place: &H, _: C, _: Unused<'_>, _: Unused<'_>) -> H {
-        C::copy(place)
-    }
-
-    pub fn variable<H, C: Copier<H>>(
-        self,
-        place: &H,
-        _: C,
-        _: bool,
-        _: Unused<'_>,
-        _: Unused<'_>,
-    ) -> H {
-        C::copy(place)
+    pub fn pass<S: Source>(&self, source: S, _: Slot<'_>, _: Slot<'_>) -> S::Held {
+        source.owned()
     }
 }
 
-impl<U: ?Sized> Lent<U> {
-    #[inline(always)]
-    pub fn value<'a, H: Borrow<U>>(
-        self,
-        value: H,
-        slot: &'a mut Option<H>,
-        _: Unused<'_>,
-    ) -> &'a U {
-        H::borrow(slot.insert(value))
+impl<U: ?Sized> Changing<U> {
+    pub fn borrows_mutably<A, B>(&self, _: A, may_change: B) -> B {
+        may_change
     }
 
-    #[inline(always)]
-    pub fn place<'a, H: Borrow<U>, C>(
-        self,
-        place: &'a H,
-        _: C,
-        _: Unused<'_>,
-        _: Unused<'_>,
-    ) -> &'a U {
-        place.borrow()
+    pub fn pass<'r, S: Changeable<'r, Held: BorrowMut<U>>>(
+        &self,
+        source: S,
+        _: Slot<'_>,
+        slot: Slot<'r, S::Held>,
+    ) -> &'r mut U {
+        source.changed(slot).borrow_mut()
     }
-
-    pub fn variable<'a, H: Borrow<U>, C>(
-        self,
-        place: &'a H,
-        _: C,
-        _: bool,
-        _: Unused<'_>,
-        _: Unused<'_>,
-    ) -> &'a U {
-        place.borrow()
-    }
-}
-
-impl<U: ?Sized> LentMut<U> {
-    pub fn value<'a, H: BorrowMut<U>>(
-        self,
-        value: H,
-        _: Unused<'_>,
-        slot: &'a mut Option<H>,
-    ) -> &'a mut U {
-        H::borrow_mut(slot.insert(value))
-    }
-
-    pub fn place<'a, H: BorrowMut<U>, C: Copier<H>>(
-        self,
-        place: &H,
-        _: C,
-        _: Unused<'_>,
-        slot: &'a mut Option<H>,
-    ) -> &'a mut U {
-        H::borrow_mut(slot.insert(C::copy(place)))
-    }
-
-    pub fn variable<'a, H: BorrowMut<U>, C: Copier<H>>(
-        self,
-        place: &'a mut H,
-        copier: C,
-        wants_copy: bool,
-        _: Unused<'_>,
-        slot: &'a mut Option<H>,
-    ) -> &'a mut U {
-        H::borrow_mut(lend_mut(place, copier, wants_copy, slot))
-    }
-
-    pub fn view(&self) -> Writes {
-        Writes
-    }
-
-    /// For a variable that only the user's own `&mut` can reach.
-    pub fn unless_changed(self, wants_copy: bool, written: &str) -> Self {
-        if !wants_copy {
-            unusable(format!(
-                "this call would change only a copy of `{written}`; write `&mut {written}`"
-            ));
-        }
-        self
-    }
-}
-
-/// `&mut place`, or a copy to change where the call is to yield one.
-pub fn lend_mut<'a, H, C: Copier<H>>(
-    place: &'a mut H,
-    _: C,
-    wants_copy: bool,
-    slot: &'a mut Option<H>,
-) -> &'a mut H {
-    if wants_copy {
-        slot.insert(C::copy(place))
-    } else {
-        place
-    }
-}
-
-/// Stands for an argument of [`lend_mut`] when the call's result is worked out.
-pub fn lent_mut() -> Argument<(), (), LentMut<()>> {
-    argument()
 }
 
 impl Reborrowed {
-    pub fn value<H>(self, value: H, _: Unused<'_>, _: Unused<'_>) -> H {
-        value
+    pub fn borrows_mutably<A, B>(&self, _: A, _: B) -> Yes {
+        Yes
     }
 
-    pub fn place<'a, U: ToOwned<Owned: BorrowMut<U>> + ?Sized, C>(
-        self,
-        place: &&mut U,
-        _: C,
-        slot: &'a mut Option<U::Owned>,
-        _: Unused<'_>,
-    ) -> &'a mut U {
-        slot.insert(U::to_owned(place)).borrow_mut()
-    }
-
-    pub fn variable<'a, U: ?Sized, C>(
-        self,
-        place: &'a mut &mut U,
-        _: C,
-        _: bool,
-        _: Unused<'_>,
-        _: Unused<'_>,
-    ) -> &'a mut U {
-        place
-    }
-
-    pub fn view(&self) -> Writes {
-        Writes
-    }
-
-    pub fn unless_changed(self, _: bool, written: &str) -> Self {
-        unusable(format!(
-            "this call would change only a copy of `*{written}`; write `&mut *{written}`"
-        ))
+    pub fn pass<S: Reborrowable>(&self, source: S, _: Slot<'_>, _: Slot<'_>) -> S::Reference {
+        source.reborrowed()
     }
 }
 
-/// A way that never changes the caller's value.
-pub trait ReadingWay: Sized {
-    fn view(&self) -> Reads {
-        Reads
-    }
-
-    fn unless_changed(self, _: bool, _: &str) -> Self {
-        self
+impl<How: ?Sized> Reading<How> {
+    #[inline(always)]
+    pub fn borrows_mutably<A, B>(&self, _: A, _: B) -> No {
+        No
     }
 }
 
-impl ReadingWay for Moved {}
-impl<U: ?Sized> ReadingWay for Lent<U> {}
-impl ReadingWay for Owned {}
-impl<P> ReadingWay for Converted<P> {}
-impl<U> ReadingWay for ConvertedAndLent<U> {}
-impl<U> ReadingWay for CopiedAndConverted<U> {}
+pub struct Borrowed<U: ?Sized>(Hole<U>);
+pub struct Owned;
+pub struct Converted<P>(Hole<P>);
+pub struct ConvertedAndBorrowed<U>(Hole<U>);
+pub struct ClonedAndConverted<U>(Hole<U>);
+pub struct InSlice<U: ?Sized>(Hole<U>);
+pub struct InVec<U: ?Sized>(Hole<U>);
+pub struct InOption<U: ?Sized>(Hole<U>);
 
-impl Owned {
-    pub fn value<U: ToOwned + ?Sized>(self, value: &U, _: Unused<'_>, _: Unused<'_>) -> U::Owned {
-        value.to_owned()
+impl<U: ?Sized> Reading<Borrowed<U>> {
+    #[inline(always)]
+    pub fn pass<'r, 's, S: Borrowable<'r, 's, Held: Borrow<U> + 'r>>(
+        &self,
+        source: S,
+        slot: Slot<'s, S::Kept>,
+        _: Slot<'_>,
+    ) -> &'r U {
+        source.borrowed(slot).borrow()
     }
+}
 
-    pub fn place<U: ToOwned + ?Sized, C>(
-        self,
-        place: &&U,
-        _: C,
-        _: Unused<'_>,
-        _: Unused<'_>,
+impl Reading<Owned> {
+    pub fn pass<'a, U: ToOwned + ?Sized + 'a>(
+        &self,
+        source: impl Source<Held = &'a U>,
+        _: Slot<'_>,
+        _: Slot<'_>,
     ) -> U::Owned {
-        U::to_owned(place)
-    }
-
-    pub fn variable<U: ToOwned + ?Sized, C>(
-        self,
-        place: &&U,
-        _: C,
-        _: bool,
-        _: Unused<'_>,
-        _: Unused<'_>,
-    ) -> U::Owned {
-        U::to_owned(place)
+        U::to_owned(source.owned())
     }
 }
 
@@ -307,82 +162,107 @@ impl Owned {
 /// ```
 pub trait Convertible: Clone {}
 
-pub struct Converted<P>(Hole<P>);
-pub struct ConvertedAndLent<U>(Hole<U>);
-pub struct CopiedAndConverted<U>(Hole<U>);
-
-impl<P> Converted<P> {
-    pub fn value<H: Into<P>>(self, value: H, _: Unused<'_>, _: Unused<'_>) -> P {
-        value.into()
-    }
-
-    pub fn place<H: Into<P> + Clone, C>(self, place: &H, _: C, _: Unused<'_>, _: Unused<'_>) -> P {
-        place.clone().into()
-    }
-
-    pub fn variable<H: Into<P> + Clone, C>(
-        self,
-        place: &H,
-        _: C,
-        _: bool,
-        _: Unused<'_>,
-        _: Unused<'_>,
-    ) -> P {
-        place.clone().into()
+impl<P> Reading<Converted<P>> {
+    pub fn pass(&self, source: impl Source<Held: Into<P>>, _: Slot<'_>, _: Slot<'_>) -> P {
+        source.owned().into()
     }
 }
 
-impl<U> ConvertedAndLent<U> {
-    pub fn value<'a, H: Into<U>>(self, value: H, slot: &'a mut Option<U>, _: Unused<'_>) -> &'a U {
-        slot.insert(value.into())
-    }
-
-    pub fn place<'a, H: Into<U> + Clone, C>(
-        self,
-        place: &H,
-        _: C,
-        slot: &'a mut Option<U>,
-        _: Unused<'_>,
-    ) -> &'a U {
-        slot.insert(place.clone().into())
-    }
-
-    pub fn variable<'a, H: Into<U> + Clone, C>(
-        self,
-        place: &H,
-        _: C,
-        _: bool,
-        slot: &'a mut Option<U>,
-        _: Unused<'_>,
-    ) -> &'a U {
-        slot.insert(place.clone().into())
+impl<U> Reading<ConvertedAndBorrowed<U>> {
+    pub fn pass<'s>(
+        &self,
+        source: impl Source<Held: Into<U>>,
+        slot: Slot<'s, U>,
+        _: Slot<'_>,
+    ) -> &'s U {
+        slot.insert(source.owned().into())
     }
 }
 
-impl<U> CopiedAndConverted<U> {
-    pub fn value<'a, H: Into<U> + Clone>(
-        self,
-        value: &H,
-        slot: &'a mut Option<U>,
-        _: Unused<'_>,
-    ) -> &'a U {
-        slot.insert(value.clone().into())
+impl<U> Reading<ClonedAndConverted<U>> {
+    pub fn pass<'a, 's, T: Into<U> + Clone + 'a>(
+        &self,
+        source: impl Source<Held = &'a T>,
+        slot: Slot<'s, U>,
+        _: Slot<'_>,
+    ) -> &'s U {
+        slot.insert(T::clone(source.owned()).into())
     }
 }
 
-super::level! { #[inline(always)]
-    // First, so that a type that is still open is not taken for a `&mut`.
-    SameOrCloned { [T: Clone] &&&&&&&Argument<T, T, Moved> => Moved, Moved; } fn fit;
-    SameMutable { [U: ?Sized] &&&&&&Argument<&mut U, &mut U, Reborrowed> => Reborrowed, Reborrowed; } fn fit;
-    Same { [T] &&&&&Argument<T, T, Moved> => Moved, Moved; } fn fit;
-    Reference { [T] &&&&Argument<T, &T, Lent<T>> => Lent<T>, Lent(hole()); } fn fit;
-    MutableReference { [T] &&&&Argument<T, &mut T, LentMut<T>> => LentMut<T>, LentMut(hole()); } fn fit;
-    View { [T: Borrow<U>, U: ?Sized] &&&Argument<T, &U, Lent<U>> => Lent<U>, Lent(hole()); } fn fit;
-    MutableView { [T: BorrowMut<U>, U: ?Sized] &&&Argument<T, &mut U, LentMut<U>> => LentMut<U>, LentMut(hole()); } fn fit;
-    Copied { [U: ToOwned<Owned = P> + ?Sized, P] &&Argument<&U, P, Owned> => Owned, Owned; } fn fit;
-    IntoValue { [T: Convertible, P: From<T>] &Argument<T, P, Converted<P>> => Converted<P>, Converted(hole()); } fn fit;
-    IntoReference { [T: Convertible, U: From<T>] &Argument<T, &U, ConvertedAndLent<U>> => ConvertedAndLent<U>, ConvertedAndLent(hole()); } fn fit;
-    BehindReference { [T: Convertible, U: From<T>] &Argument<&T, &U, CopiedAndConverted<U>> => CopiedAndConverted<U>, CopiedAndConverted(hole()); } fn fit;
+/// A list that an argument made, and the references to its elements.
+type List<'r, Kept, U> = (Option<Kept>, OnceCell<Vec<&'r U>>);
+
+impl<U: ?Sized> Reading<InSlice<U>> {
+    pub fn pass<'r, 's, T: Borrow<U> + 'r, S: Borrowable<'r, 's, Held = Vec<T>>>(
+        &self,
+        source: S,
+        slot: Slot<'s, List<'r, S::Kept, U>>,
+        _: Slot<'_>,
+    ) -> &'s [&'r U] {
+        let (list, references) = slot.insert((None, OnceCell::new()));
+        references.get_or_init(|| source.borrowed(list).iter().map(T::borrow).collect())
+    }
+}
+
+impl<U: ?Sized> Reading<InVec<U>> {
+    pub fn pass<'r, 's, T: Borrow<U> + 'r, S: Borrowable<'r, 's, Held = Vec<T>>>(
+        &self,
+        source: S,
+        slot: Slot<'s, S::Kept>,
+        _: Slot<'_>,
+    ) -> Vec<&'r U> {
+        source.borrowed(slot).iter().map(T::borrow).collect()
+    }
+}
+
+impl<U: ?Sized> Reading<InOption<U>> {
+    pub fn pass<'r, 's, T: Borrow<U> + 'r, S: Borrowable<'r, 's, Held = Option<T>>>(
+        &self,
+        source: S,
+        slot: Slot<'s, S::Kept>,
+        _: Slot<'_>,
+    ) -> Option<&'r U> {
+        source.borrowed(slot).as_ref().map(T::borrow)
+    }
+}
+
+/// Declares levels whose way is made of nothing.
+macro_rules! ways {
+    ($($name:ident { $([$($generics:tt)*] ($($level:tt)*) $held:ty, $parameter:ty => $way:ty, $body:expr;)+ })*) => {
+        super::level! { #[inline(always)] $($name {
+            $([$($generics)*] $($level)* Argument<$held, $parameter, $way> => $way, $body;)+
+        } fn fit;)* }
+    };
+}
+
+// What Rust itself would do comes first.
+ways! {
+    // First of all, so that a type that is still open is not taken for a `&mut`.
+    SameOrCloned { [T: Clone] (&&&&&&&) T, T => Moved, Moved; }
+    SameMutable { [U: ?Sized] (&&&&&&) &mut U, &mut U => Reborrowed, Reborrowed; }
+    Same { [T] (&&&&&) T, T => Moved, Moved; }
+    CoercedMutable {
+        [U: ?Sized, V: ?Sized] (&&&&) &mut U, &V => Reborrowed, Reborrowed;
+        [U: ?Sized, V: ?Sized] (&&&&) &mut U, &mut V => Reborrowed, Reborrowed;
+    }
+    Reference {
+        [T] (&&&) T, &T => Reading<Borrowed<T>>, Reading(hole());
+        [T] (&&&) T, &mut T => Changing<T>, Changing(hole());
+    }
+    View {
+        [T: Borrow<U>, U: ?Sized] (&&) T, &U => Reading<Borrowed<U>>, Reading(hole());
+        [T: BorrowMut<U>, U: ?Sized] (&&) T, &mut U => Changing<U>, Changing(hole());
+    }
+    Other {
+        [U: ToOwned<Owned = P> + ?Sized, P] (&) &U, P => Reading<Owned>, Reading(hole());
+        [T: Convertible, P: From<T>] (&) T, P => Reading<Converted<P>>, Reading(hole());
+        [T: Convertible, U: From<T>] (&) T, &U => Reading<ConvertedAndBorrowed<U>>, Reading(hole());
+        [T: Convertible, U: From<T>] (&) &T, &U => Reading<ClonedAndConverted<U>>, Reading(hole());
+        [T: Borrow<U>, U: ?Sized] (&) Vec<T>, &[&U] => Reading<InSlice<U>>, Reading(hole());
+        [T: Borrow<U>, U: ?Sized] (&) Vec<T>, Vec<&U> => Reading<InVec<U>>, Reading(hole());
+        [T: Borrow<U>, U: ?Sized] (&) Option<T>, Option<&U> => Reading<InOption<U>>, Reading(hole());
+    }
     // Left to the compiler, which coerces it or reports the mismatch.
-    AsItIs { [T, P] Argument<T, P, Moved> => Moved, Moved; } fn fit;
+    AsItIs { [T, P] () T, P => Moved, Moved; }
 }

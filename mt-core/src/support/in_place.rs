@@ -1,58 +1,91 @@
 //! Yields what a function changed in place, if it returns nothing.
 
-use std::marker::PhantomData;
+use super::fit::{Argument, Changing, Moved, Reading, Reborrowed, argument};
+use super::hole::{Hole, No, Yes, hole, never};
 
-use super::fit::{Argument, LentMut};
-use super::infer::never;
+/// Stands for an argument that is written with `&mut`.
+pub fn written_mut() -> Argument<(), (), Changing<()>> {
+    argument()
+}
 
-/// A call's result type, and the ways of up to three of its arguments.
-pub struct Yields<R, A, B, C>(PhantomData<fn(R, A, B) -> C>);
+/// Where the changed arguments stand in a list of the form `(first, (second, ()))`.
+pub trait Arguments {
+    type Changed;
+}
 
-// One function for each number of arguments, because padding every call slows the user's build.
-#[inline(always)]
-pub fn yields1<R, H, P, A>(_: &R, _: Argument<H, P, A>) -> Yields<R, A, (), ()> {
-    Yields(PhantomData)
+pub struct Nowhere;
+/// The first, and then what is changed among the rest.
+pub struct Here<Rest>(Hole<Rest>);
+
+pub trait Later {
+    type Shifted;
+}
+
+impl Later for Nowhere {
+    type Shifted = Self;
+}
+
+impl<Rest, Position> Later for (Here<Rest>, Position) {
+    type Shifted = (Here<Rest>, (Position,));
+}
+
+impl Arguments for () {
+    type Changed = Nowhere;
+}
+
+impl<H, P, U: ?Sized, Rest: Arguments> Arguments for (Argument<H, P, Changing<U>>, Rest) {
+    type Changed = (Here<Rest::Changed>, ());
+}
+
+macro_rules! unchanged {
+    ($([$($generics:tt)*] $way:ty;)*) => {$(
+        impl<H, P, Rest: Arguments<Changed: Later>, $($generics)*> Arguments for (Argument<H, P, $way>, Rest) {
+            type Changed = <Rest::Changed as Later>::Shifted;
+        }
+    )*};
+}
+
+unchanged! { [] Moved; [] Reborrowed; [How: ?Sized] Reading<How>; }
+
+/// A list of slots, and the value at a position of it.
+pub trait Slots<Position> {
+    type Value;
+    fn take(self) -> Self::Value;
+}
+
+impl<T, Rest> Slots<()> for (&mut Option<T>, Rest) {
+    type Value = T;
+
+    fn take(self) -> T {
+        self.0.take().unwrap_or_else(|| never())
+    }
+}
+
+impl<T, Position, Rest: Slots<Position>> Slots<(Position,)> for (T, Rest) {
+    type Value = Rest::Value;
+
+    fn take(self) -> Rest::Value {
+        self.1.take()
+    }
 }
 
 #[inline(always)]
-pub fn yields2<R, H, P, A, I, Q, B>(
-    _: &R,
-    _: Argument<H, P, A>,
-    _: Argument<I, Q, B>,
-) -> Yields<R, A, B, ()> {
-    Yields(PhantomData)
-}
-
-#[inline(always)]
-pub fn yields3<R, H, P, A, I, Q, B, J, S, C>(
-    _: &R,
-    _: Argument<H, P, A>,
-    _: Argument<I, Q, B>,
-    _: Argument<J, S, C>,
-) -> Yields<R, A, B, C> {
-    Yields(PhantomData)
+pub fn changes<R, A: Arguments>(_: &R, _: A) -> Hole<(R, A::Changed)> {
+    hole()
 }
 
 /// The call yields its result.
 pub struct Returned;
-/// The call yields the argument at this position.
-pub struct Changed<const POSITION: usize>;
+/// The call yields the one argument that it changed.
+pub struct Changed<Position>(Hole<Position>);
 
 impl Returned {
     #[inline(always)]
-    pub fn in_place(&self) -> bool {
-        false
+    pub fn is_in_place(&self) -> No {
+        No
     }
 
-    pub fn take1<A, O>(self, _: A) -> O {
-        never()
-    }
-
-    pub fn take2<A, O>(self, _: A) -> O {
-        never()
-    }
-
-    pub fn take3<A, O>(self, _: A) -> O {
+    pub fn take<S, O>(self, _: S) -> O {
         never()
     }
 
@@ -62,10 +95,13 @@ impl Returned {
     }
 }
 
-impl<const POSITION: usize> Changed<POSITION> {
-    #[inline(always)]
-    pub fn in_place(&self) -> bool {
-        true
+impl<Position> Changed<Position> {
+    pub fn is_in_place(&self) -> Yes {
+        Yes
+    }
+
+    pub fn take<S: Slots<Position>>(self, slots: S) -> S::Value {
+        slots.take()
     }
 
     pub fn keep<O>(self, (): ()) -> O {
@@ -73,32 +109,7 @@ impl<const POSITION: usize> Changed<POSITION> {
     }
 }
 
-macro_rules! take {
-    ($($name:ident($($slot:ident),*) $position:tt $output:ident;)*) => {$(
-        impl Changed<$position> {
-            #[inline(always)]
-            pub fn $name<$($slot),*>(self, slots: ($(&mut Option<$slot>,)*)) -> $output {
-                slots.$position.take().unwrap_or_else(|| never())
-            }
-        }
-    )*};
-}
-
-take! {
-    take1(A) 0 A;
-    take2(A, B) 0 A; take2(A, B) 1 B;
-    take3(A, B, C) 0 A; take3(A, B, C) 1 B; take3(A, B, C) 2 C;
-}
-
 super::level! { #[inline(always)]
-    TwoChanged { [U: ?Sized, V: ?Sized, C] &&&&Yields<(), LentMut<U>, LentMut<V>, C> => Returned, Returned; } fn mode;
-    FirstChanged { [U: ?Sized, B, C] &&&Yields<(), LentMut<U>, B, C> => Changed<0>, Changed; } fn mode;
-    SecondChanged { [U: ?Sized, A, C] &&Yields<(), A, LentMut<U>, C> => Changed<1>, Changed; } fn mode;
-    ThirdChanged { [U: ?Sized, A, B] &Yields<(), A, B, LentMut<U>> => Changed<2>, Changed; } fn mode;
-    NoneChanged { [R, A, B, C] Yields<R, A, B, C> => Returned, Returned; } fn mode;
-}
-
-/// Whether a call gives `()`, and so yields a changed copy if its result is used.
-pub fn is_unit<R>(_: super::infer::Hole<R>) -> bool {
-    size_of::<R>() == 0 && std::any::type_name::<R>() == std::any::type_name::<()>()
+    ChangesOne { [Position] &Hole<((), (Here<Nowhere>, Position))> => Changed<Position>, Changed(hole()); } fn yielded;
+    ChangesNoneOrSeveral { [T] Hole<T> => Returned, Returned; } fn yielded;
 }

@@ -1,6 +1,5 @@
 //! Learns an input's type from the parameters that it is passed to.
 
-use std::cell::OnceCell;
 use std::marker::PhantomData;
 use std::ops::{Range, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
 use std::path::{Path, PathBuf};
@@ -8,70 +7,7 @@ use std::path::{Path, PathBuf};
 use proptest::arbitrary::Arbitrary;
 use proptest::strategy::Strategy;
 
-/// Stands for a type that the compiler has yet to settle.
-pub struct Hole<T: ?Sized>(PhantomData<fn() -> T>);
-
-impl<T: ?Sized> Clone for Hole<T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T: ?Sized> Copy for Hole<T> {}
-
-#[inline(always)]
-pub fn hole<T: ?Sized>() -> Hole<T> {
-    Hole(PhantomData)
-}
-
-/// The type that a closure gives. It is never called.
-#[inline(always)]
-pub fn result_of<T>(_: impl FnOnce() -> T) -> Hole<T> {
-    hole()
-}
-
-impl<T: ?Sized> Hole<T> {
-    #[inline(always)]
-    pub fn of(_: &T) -> Self {
-        Self(PhantomData)
-    }
-}
-
-impl<T> Hole<T> {
-    #[inline(always)]
-    pub fn is(self, value: T) -> T {
-        value
-    }
-
-    pub fn value(self) -> T {
-        never()
-    }
-
-    pub fn array<const N: usize>(self) -> [T; N] {
-        never()
-    }
-
-    #[inline(always)]
-    pub fn same(self, _: Self) {}
-
-    #[inline(always)]
-    pub fn cell(self) -> OnceCell<T> {
-        OnceCell::new()
-    }
-}
-
-#[inline(always)]
-pub fn filled<T>(cell: &OnceCell<T>) -> &T {
-    match cell.get() {
-        Some(value) => value,
-        None => never(),
-    }
-}
-
-#[cold]
-pub fn never() -> ! {
-    unreachable!("this code only guides type inference")
-}
+use super::hole::{Hole, hole};
 
 /// An input's type and a parameter's. Resolving `hint` ties them together if they can be.
 pub struct Pair<T, P>(PhantomData<fn() -> (T, P)>);
@@ -145,7 +81,7 @@ super::level! { #[inline]
     ByReference { [T] &&&&&Pair<T, &T> => (), (); [T] &&&&&Pair<T, &mut T> => (), (); } fn hint;
     // Before the next, which would take an element type that is still open for a reference.
     BySlice { [T: Arbitrary] &&&&Pair<Vec<T>, &[T]> => (), (); } fn hint;
-    ByLentParts {
+    ByBorrowedParts {
         [] &&&Pair<Vec<String>, &[&str]> => (), ();
         [T] &&&Pair<Vec<Vec<T>>, &[&[T]]> => (), ();
         [T] &&&Pair<Vec<T>, &[&T]> => (), ();

@@ -7,18 +7,22 @@ pub mod arithmetic;
 mod claim;
 pub mod compared;
 pub mod copy;
-mod fallible;
+pub mod dropped;
+mod exact;
+pub mod fallible;
 pub mod fields;
 pub mod fit;
+mod hole;
 pub mod in_place;
 pub mod infer;
-pub mod lent_parts;
 pub mod output;
 pub mod probe;
 mod provide;
 pub mod receiver;
+pub mod release;
 pub mod service;
 pub mod show;
+mod source;
 pub mod variable;
 mod waiting;
 
@@ -33,52 +37,55 @@ pub use std::string::String;
 pub use std::vec::Vec;
 
 pub use inventory::submit;
-pub use mt_macros::expand;
+pub use mt_options::{Check, Options};
 pub use proptest::test_runner::TestCaseResult;
 
 pub use crate::case::{Case, discard, unwind};
 pub use crate::compare::{Approx, Tolerance, Verdict};
 pub use crate::engine::{Attempt, Control, Relation};
 pub use crate::generate::derived::{filtered, from_strategy, variant_of};
-pub use crate::generate::states::{Piece, states, step_result};
+pub use crate::generate::states::{Piece, states, step_began, step_result};
 pub use crate::generate::{
-    Generate, Input, Siblings, Source, characters, draw, fill, in_running_case, into_gen,
+    Generate, Input, Siblings, Source as Supply, characters, draw, fill, in_running_case, into_gen,
 };
 pub use crate::harness::test;
 pub use crate::model::{Description, Part};
-pub use arithmetic::{Exact, below_zero};
-pub use claim::dropped::Statement;
+pub use arithmetic::{NO_CARRY, overflowed};
 pub use claim::*;
 pub use compared::{apart, either, standard_tolerance, tolerance};
-pub use copy::{Clones, Lazy};
-pub use fallible::{Fallible, answered, errored, or_end};
+pub use copy::{Clones, OrDefault, copy};
+pub use fallible::{Fallible, answered, failed, judges_errors, or_end};
 pub use fields::in_field;
-pub use fit::{after, apply, argument, lend_mut, lent_mut};
-pub use in_place::{is_unit, yields1, yields2, yields3};
-pub use infer::{Hole, Settled, elements, filled, hole, never, pair, ranged, result_of};
+pub use fit::argument;
+pub use hole::*;
+pub use in_place::{changes, written_mut};
+pub use infer::{Settled, elements, pair, ranged};
 pub use provide::*;
-pub use receiver::Missed;
-pub use show::{Sides, Site, changed, no_imprint, observe, observes, step};
-pub use variable::{Variable, mark_changed, relocate};
+pub use receiver::{Consumes, Missed, by_reference};
+pub use show::{Sides, Site, changed, no_imprint, observe, observes, step, text_if};
+pub use source::{Changeable, Mutable, Place, Source, Value};
+pub use variable::{Shared, Variable};
 pub use waiting::{block_on, enter_runtime};
 
 /// The traits behind the specialised methods, which generated code imports without names.
 pub mod levels {
     pub use super::arithmetic::levels::*;
-    pub use super::claim::dropped::levels::*;
     pub use super::compared::levels::*;
     pub use super::copy::levels::*;
+    pub use super::dropped::levels::*;
+    pub use super::fallible::levels::*;
     pub use super::fields::levels::*;
-    pub use super::fit::ReadingWay as _;
     pub use super::fit::levels::*;
     pub use super::in_place::levels::*;
     pub use super::infer::levels::*;
-    pub use super::lent_parts::levels::*;
     pub use super::output::levels::*;
     pub use super::probe::levels::*;
     pub use super::receiver::levels::*;
+    pub use super::release::levels::*;
     pub use super::service::levels::*;
     pub use super::show::levels::*;
+    pub use super::source::Got as _;
+    pub use super::variable::levels::*;
 }
 
 /// Declares the levels of specialised methods: for each, a trait with the method, and its impls.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::fallible::{Fallible, errored};
-use super::infer::{Hole, hole};
+use super::hole::{Hole, hole};
 use super::waiting::block_on;
 use crate::case::unwind;
 use crate::generate::running;

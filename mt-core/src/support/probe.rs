@@ -4,7 +4,7 @@ use proptest::arbitrary::{Arbitrary, any};
 use serde_core::Deserialize;
 use serde_core::Serialize;
 
-use super::infer::{Hole, hole};
+use super::hole::{Hole, hole};
 use crate::codec::{restore, store};
 use crate::compare::{Approx, Tolerance, Verdict};
 use crate::generate::{Abilities, Gen, Generate, deserialized, into_gen, of, vec};

@@ -1,6 +1,6 @@
 //! Tells the running case what an option, or the `use` of a pack, knows and generic code does not.
 
-use super::infer::Hole;
+use super::hole::Hole;
 use crate::case::Case;
 use crate::compare::Tolerance;
 use crate::generate::{Abilities, Gen, Given, drawing};

@@ -1,130 +1,204 @@
-//! Finds out how a method takes its receiver, so that a block changes an input in place and
-//! still copies one that the method would consume.
+//! Finds out how a method takes its receiver.
 //!
 //! Generated code calls the method in dead code, beside a trait with a method of the same name
 //! that gives [`Missed`]. The trait stands where method lookup goes next, so it is found unless
-//! the real method takes `&self`, or in the second probe `self`.
+//! the real method takes the receiver just as the [`Question`] offers it.
+//!
+//! The real call is then made on a place of the receiver's own type, so it finds the method that
+//! plain Rust finds. Only a method that is known to take `self` gets a copy.
 
-use std::ops::Deref;
+use std::marker::{PhantomData, PhantomPinned};
+use std::ops::{Deref, DerefMut};
+use std::panic::RefUnwindSafe;
 
-use super::copy::Copier;
-use super::infer::{Hole, hole, never};
-use super::variable::{Reads, Writes};
+use super::hole::{Answer, Hole, No, Yes, hole, never};
+use super::source::{Got, Source};
+use super::variable::Shared;
 
-pub struct Missed;
+/// The only type that is not `Unpin` for sure, which tells it from a type that is still open.
+pub struct Missed(PhantomPinned);
 
-/// No probe has found the method so far. After the last, it takes `&mut self`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Unknown;
+/// The method takes `&mut self` if the answer is [`Yes`], and otherwise `&self` or a `Copy`.
+#[derive(Clone, Copy)]
+pub struct Borrows<A>(A);
+#[derive(Clone, Copy, Default)]
+pub struct Consumes;
 
-/// The method takes `&self`, or `self` if `CONSUMES`, and gives an `R`.
-pub struct Known<R, const CONSUMES: bool>(Hole<R>);
+type Reads = Borrows<No>;
+type Writes = Borrows<Yes>;
 
-impl<R, const CONSUMES: bool> Clone for Known<R, CONSUMES> {
-    fn clone(&self) -> Self {
-        *self
+impl<A: Answer> Default for Borrows<A> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self(A::VALUE)
     }
 }
 
-impl<R, const CONSUMES: bool> Copy for Known<R, CONSUMES> {}
+/// A receiver to try, and the mode if the method takes it and if it does not.
+pub struct Question<Receiver, IfFound, IfMissed>(
+    PhantomData<fn() -> (Receiver, IfFound, IfMissed)>,
+);
 
-impl<T: ?Sized> Hole<T> {
-    pub fn lent<'a>(self) -> &'a T {
+pub struct ByValue<T>(Hole<T>);
+pub struct ByReference<T: ?Sized>(Hole<T>);
+pub struct ByMutable<T>(Hole<T>);
+
+impl<T, M, N> Question<ByValue<T>, M, N> {
+    pub fn receiver<S>(&self, _: S) -> T {
         never()
+    }
+}
+
+impl<T: ?Sized, M, N> Question<ByReference<T>, M, N> {
+    pub fn receiver<'a, S>(&self, _: S) -> &'a T {
+        never()
+    }
+}
+
+impl<T, M, N> Question<ByMutable<T>, M, N> {
+    pub fn receiver<'a, S>(&self, _: S) -> &'a mut T {
+        never()
+    }
+}
+
+/// The question is put to a type of the generated code's, whose own method always misses.
+pub struct Skip;
+
+impl<M, N> Question<Skip, M, N> {
+    pub fn receiver<S>(&self, skipped: S) -> S {
+        skipped
+    }
+}
+
+pub struct Found<R>(Hole<R>);
+pub struct NotFound;
+
+impl<R> Found<R> {
+    /// The real call settles what this one left open, as both have one result.
+    #[inline(always)]
+    pub fn mode<T, M: Default, N>(self, _: Question<T, M, N>, _: Hole<R>) -> M {
+        M::default()
+    }
+}
+
+impl NotFound {
+    #[inline(always)]
+    pub fn mode<T, M, N: Default, R>(self, _: Question<T, M, N>, _: Hole<R>) -> N {
+        N::default()
     }
 }
 
 impl Unknown {
-    /// The type to probe next.
-    pub fn probed<T: ?Sized>(self, receiver: Hole<T>) -> Hole<T> {
-        receiver
-    }
-
-    pub fn or<Next>(self, next: Next) -> Next {
-        next
-    }
-
-    pub fn view(self) -> Writes {
-        Writes
-    }
-
-    pub fn receiver<T, C>(self, variable: &mut T, _: C) -> &mut T {
-        variable
-    }
-
-    pub fn result<R>(self, result: R) -> R {
-        result
-    }
-}
-
-impl<R, const CONSUMES: bool> Known<R, CONSUMES> {
-    pub fn probed<T: ?Sized>(self, _: Hole<T>) -> Hole<Missed> {
-        hole()
-    }
-
-    pub fn or<Next>(self, _: Next) -> Self {
-        self
-    }
-
-    pub fn view(self) -> Reads {
-        Reads
-    }
-
-    /// Settles what the probe's call left open.
-    pub fn result(self, result: R) -> R {
-        result
-    }
-}
-
-impl<R> Known<R, false> {
-    pub fn receiver<T, C>(self, variable: &T, _: C) -> &T {
-        variable
-    }
-}
-
-impl<R> Known<R, true> {
-    pub fn receiver<T, C: Copier<T>>(self, variable: &T, _: C) -> T {
-        C::copy(variable)
-    }
-}
-
-pub struct Usable;
-pub struct Nothing;
-
-#[diagnostic::on_unimplemented(
-    message = "this method gives `()`, so nothing can be called on its result",
-    label = "it changes its receiver and returns nothing",
-    note = "change the value in a block: `name: {{ s.insert(a); s.insert(b); s == t }}`"
-)]
-pub trait HasResult {
-    type Same;
-}
-
-impl Usable {
     #[inline(always)]
-    pub fn of<T>(self, result: T) -> T {
-        result
+    pub fn ask<Q>(self, question: Q) -> Q {
+        question
     }
 }
 
-impl Nothing {
-    pub fn of<T: HasResult>(self, _: T) -> T::Same {
-        never()
+/// Once the mode is known, the questions that are left are skipped.
+macro_rules! known {
+    ($([$($generics:tt)*] $mode:ty;)*) => {$(
+        impl<$($generics)*> $mode {
+            #[inline(always)]
+            pub fn ask<Q>(self, _: Q) -> Question<Skip, Self, Self> {
+                Question(PhantomData)
+            }
+        }
+    )*};
+}
+
+known! { [A] Borrows<A>; [] Consumes; }
+
+#[inline(always)]
+pub fn by_reference<T>(_: Hole<T>) -> Question<ByReference<T>, Reads, Unknown> {
+    Question(PhantomData)
+}
+
+impl<A: Answer> Borrows<A> {
+    #[inline(always)]
+    pub fn changes(self) -> A {
+        self.0
+    }
+
+    #[inline(always)]
+    pub fn borrows_mutably<B>(self, _: B) -> A {
+        self.0
+    }
+
+    #[inline(always)]
+    pub fn receiver<V, C>(self, variable: V, _: C) -> V {
+        variable
+    }
+
+    /// For arguments that run first: what the method gets in place of the variable, if anything.
+    pub fn copy<V, C>(self, _: V, _: C) {}
+
+    pub fn copy_or<V>(self, (): (), variable: V) -> V {
+        variable
+    }
+}
+
+impl Consumes {
+    pub fn changes(self) -> No {
+        No
+    }
+
+    pub fn borrows_mutably<B>(self, may_empty: B) -> B {
+        may_empty
+    }
+
+    pub fn receiver<T, C>(
+        self,
+        variable: impl Got<C, Source: Source<Held = T>>,
+        copier: C,
+    ) -> Shared<T> {
+        Shared(variable.source(copier, false).owned())
+    }
+
+    pub fn copy<T, C>(
+        self,
+        variable: impl Got<C, Source: Source<Held = T>>,
+        copier: C,
+    ) -> Shared<T> {
+        self.receiver(variable, copier)
+    }
+
+    pub fn copy_or<T, V>(self, copy: T, _: V) -> T {
+        copy
     }
 }
 
 super::level! { #[inline(always)]
-    ReaderMissed { [] &Hole<Missed> => Unknown, Unknown; } fn reads;
-    ReaderFound { [R] Hole<R> => Known<R, false>, Known(hole()); } fn reads;
+    FoundOpen { [R: Unpin] &&Hole<R> => Found<R>, Found(hole()); } fn outcome;
+    FoundNothing { [] &Hole<Missed> => NotFound, NotFound; } fn outcome;
+    FoundPinned { [R] Hole<R> => Found<R>, Found(hole()); } fn outcome;
 
-    ConsumerMissed { [] &Hole<Missed> => Unknown, Unknown; } fn consumes;
-    ConsumerFound { [R] Hole<R> => Known<R, true>, Known(hole()); } fn consumes;
+    ByCopy { [T: Copy] &Hole<T> => Question<ByValue<T>, Reads, Unknown>, Question(PhantomData); } fn by_value;
+    ByMove { [T] Hole<T> => Question<ByValue<T>, Consumes, Unknown>, Question(PhantomData); } fn by_value;
 
-    HasTarget { [T: Deref] &Hole<T> => Hole<T::Target>, hole(); } fn target;
-    HasNoTarget { [T] Hole<T> => Hole<Missed>, hole(); } fn target;
+    // Behind a pointer that cannot change its target, only the pointer's own methods can change anything.
+    BehindMutable { [T: DerefMut] &&Hole<T> => Question<ByReference<T::Target>, Reads, Writes>, Question(PhantomData); } fn at_last;
+    BehindShared { [T: Deref] &Hole<T> => Question<ByMutable<T>, Writes, Reads>, Question(PhantomData); } fn at_last;
+    BehindNothing { [T] Hole<T> => Question<Skip, Writes, Writes>, Question(PhantomData); } fn at_last;
 
-    // First, because a type that is not settled yet is a number.
-    ChainsNumber { [T: super::show::Number] &&Hole<T> => Usable, Usable; } fn chained;
-    ChainsNothing { [] &Hole<()> => Nothing, Nothing; } fn chained;
-    ChainsValue { [T] Hole<T> => Usable, Usable; } fn chained;
+    Referring { [T: ?Sized] &Hole<&T> => Reads, Borrows(No); } fn if_reference;
+    NotReferring { [T] Hole<T> => Unknown, Unknown; } fn if_reference;
+
+    // The answer says whether a type of the user's may get a copy too, if nothing can tell it apart.
+    StandardAdaptor {
+        [A, T] &&&(A, Hole<Option<T>>) => Consumes, Consumes;
+        [A, T, E] &&&(A, Hole<Result<T, E>>) => Consumes, Consumes;
+        [A, T, const N: usize] &&&(A, Hole<[T; N]>) => Consumes, Consumes;
+    } fn for_adaptor;
+    IteratorAdaptor { [A, T: Iterator] &&(A, Hole<T>) => Consumes, Consumes; } fn for_adaptor;
+    FrozenAdaptor { [T: Clone + PartialEq + RefUnwindSafe] &(Yes, Hole<T>) => Consumes, Consumes; } fn for_adaptor;
+    OwnAdaptor { [A, T] (A, Hole<T>) => Writes, Borrows(Yes); } fn for_adaptor;
+
+    // References have the methods of these traits too, but Rust tries the value first.
+    Iterable { [T: IntoIterator] &Hole<T> => Consumes, Consumes; } fn if_iterable;
+    NotIterable { [T] Hole<T> => Unknown, Unknown; } fn if_iterable;
+    Ordered { [T: Ord] &Hole<T> => Consumes, Consumes; } fn if_ordered;
+    NotOrdered { [T] Hole<T> => Unknown, Unknown; } fn if_ordered;
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use super::infer::Hole;
+use super::hole::Hole;
 use crate::case::calling::{Tries, turn};
 use crate::case::{Case, note};
 use crate::generate::{Gen, Shared, once_for_all_threads, running};

@@ -8,7 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use mt_options::StableHasher;
 
 use super::fallible::is_answer;
-use super::infer::Hole;
+use super::hole::Hole;
 use crate::case::{Case, shown};
 use crate::model::{Part, SignKind};
 
@@ -145,6 +145,11 @@ impl Debug for Unit {
 
 fn by_type<T: ?Sized>(_: &T, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     write!(f, "<{}>", type_name::<T>())
+}
+
+/// The hash of a value's text, for one that may be gone when it is to be compared.
+pub fn text_if(is_wanted: bool, value: &dyn Debug) -> Option<u64> {
+    is_wanted.then(|| text_hash(value))
 }
 
 fn text_hash(value: &dyn Debug) -> u64 {

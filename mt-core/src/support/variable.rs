@@ -1,118 +1,71 @@
-//! An input or a local that a block may change.
+//! A variable that is borrowed, mutably or not, as types decide.
 //!
-//! A macro cannot see whether `f(x)` lends `x` or lends it mutably, and a borrow of the wrong
-//! kind would not compile. Indexing borrows as its result is used, so `variable[way].lend()` is a
-//! `&T` or a `&mut T` as the type of `way` says.
+//! A macro cannot see whether `f(x)` borrows `x` mutably, and a borrow of the wrong kind would not
+//! compile. Indexing borrows as its result is used, so `x[answer].get()` is a mutable borrow only
+//! if the answer is [`Yes`].
 
-use std::cell::OnceCell;
-use std::ops::{Deref, DerefMut, Index, IndexMut};
+use std::borrow::Cow;
+use std::ops::{Index, IndexMut};
+use std::panic::RefUnwindSafe;
 
-use super::infer::never;
-use crate::case::{Case, current};
+use super::hole::{Hole, No, Yes};
 
-pub struct Variable<T> {
-    pub exclusive: Exclusive<T>,
-}
-
-pub struct Exclusive<T> {
-    pub shared: Shared<T>,
-}
-
-pub struct Shared<T> {
-    pub value: T,
-}
-
-pub struct Reads;
-pub struct Writes;
-
-impl<T> Variable<T> {
-    pub fn new(value: T) -> Self {
-        Self {
-            exclusive: Exclusive {
-                shared: Shared { value },
-            },
-        }
-    }
-
-    pub fn of_input(cell: OnceCell<T>) -> Self {
-        Self::new(cell.into_inner().unwrap_or_else(|| never()))
-    }
-}
+pub struct Variable<T>(pub Shared<T>);
+pub struct Shared<T>(pub T);
 
 impl<T> Shared<T> {
-    pub fn lend(&self) -> &T {
-        &self.value
+    #[inline(always)]
+    pub fn get(&self) -> &Self {
+        self
     }
 }
 
-impl<T> Exclusive<T> {
-    pub fn lend(&mut self) -> &mut T {
-        if let Some(case) = current() {
-            case.inputs.changes.set(case.inputs.changes.get() + 1);
-        }
-        mark_changed(&self.shared.value);
-        &mut self.shared.value
+impl<T> Variable<T> {
+    #[inline(always)]
+    pub fn get(&mut self) -> &mut Shared<T> {
+        &mut self.0
     }
 }
 
-impl<T> Index<Reads> for Variable<T> {
+impl<T> Index<No> for Variable<T> {
     type Output = Shared<T>;
 
-    fn index(&self, _: Reads) -> &Shared<T> {
-        &self.exclusive.shared
+    #[inline(always)]
+    fn index(&self, _: No) -> &Shared<T> {
+        &self.0
     }
 }
 
-impl<T> Index<Writes> for Variable<T> {
-    type Output = Exclusive<T>;
+impl<T> Index<Yes> for Variable<T> {
+    type Output = Self;
 
-    fn index(&self, _: Writes) -> &Exclusive<T> {
-        &self.exclusive
+    fn index(&self, _: Yes) -> &Self {
+        self
     }
 }
 
-impl<T> IndexMut<Writes> for Variable<T> {
-    fn index_mut(&mut self, _: Writes) -> &mut Exclusive<T> {
-        &mut self.exclusive
+impl<T> IndexMut<Yes> for Variable<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, _: Yes) -> &mut Self {
+        self
     }
 }
 
-impl<T> Deref for Variable<T> {
-    type Target = T;
+/// A type whose values are known to borrow.
+pub trait Borrowing {}
 
-    fn deref(&self) -> &T {
-        self.exclusive.shared.lend()
-    }
-}
+impl<T: ?Sized> Borrowing for &T {}
+impl<T: ToOwned + ?Sized> Borrowing for Cow<'_, T> {}
+impl<T: Borrowing> Borrowing for Option<T> {}
+impl<T: Borrowing> Borrowing for Vec<T> {}
+impl<T: Borrowing, E> Borrowing for Result<T, E> {}
 
-impl<T> DerefMut for Variable<T> {
-    fn deref_mut(&mut self) -> &mut T {
-        self.exclusive.lend()
-    }
-}
+super::level! { #[inline(always)]
+    Borrows { [T: Borrowing] &&Hole<T> => Yes, Yes; } fn borrows;
+    Iterates { [T: Iterator] &Hole<T> => Yes, Yes; } fn borrows;
+    Owns { [T] Hole<T> => No, No; } fn borrows;
 
-/// Says that building an input again would no longer give a copy of it.
-pub fn mark_changed<T>(input: &T) {
-    let address = std::ptr::from_ref(input).addr();
-    if let Some(case) = current().filter(|case| case.inputs.has_extras()) {
-        case.inputs
-            .extras()
-            .origins
-            .iter_mut()
-            .filter(|origin| origin.address == address)
-            .for_each(|origin| origin.is_changed = true);
-    }
-}
-
-/// Says where an input has moved to.
-pub fn relocate<T>(case: &Case, name: &str, input: &T) {
-    if case.inputs.has_extras() {
-        let address = std::ptr::from_ref(input).addr();
-        case.inputs
-            .extras()
-            .origins
-            .iter_mut()
-            .filter(|origin| origin.name == name)
-            .for_each(|origin| origin.address = address);
-    }
+    // A `Cell` is not unwind safe, and a lock or an atomic cannot be compared.
+    Frozen { [T: PartialEq + RefUnwindSafe] &Hole<T> => bool, true; } fn is_frozen;
+    NotFrozen { [T] Hole<T> => bool, false; } fn is_frozen;
 }

@@ -4,8 +4,8 @@ use proc_macro2::{Span, TokenStream};
 use syn::{DeriveInput, Field, Result};
 
 use super::{Variant, variants};
-use crate::lower::{code, private};
 use crate::text::{first_span, text};
+use crate::tokens::{code, private};
 
 /// A function that says whether the field's type has floats.
 fn has_floats(Field { ty, .. }: &Field) -> TokenStream {

@@ -6,8 +6,8 @@ use syn::{Attribute, DeriveInput, Error, Expr, Field, Result};
 
 use super::{Variant, variants};
 use crate::expand::as_generator;
-use crate::lower::code;
 use crate::text::{first_span, text, words};
+use crate::tokens::code;
 
 #[derive(Default)]
 struct Attributes {

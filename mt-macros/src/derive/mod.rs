@@ -7,7 +7,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::{Attribute, Data, DeriveInput, Error, Fields, Result};
 
-use crate::lower::code;
+use crate::tokens::code;
 pub use approx::approx;
 pub use generate::generate;
 

@@ -6,11 +6,11 @@ use syn::ext::IdentExt;
 use syn::{Error, Result};
 
 use super::body::{self, Surroundings};
-use super::usage;
-use crate::lower::code;
+use super::{typed, usage};
 use crate::model::{Applied, Entry, Model, What};
 use crate::options::{self, Options, Replacement};
 use crate::text::text;
+use crate::tokens::code;
 
 /// One future test.
 struct Descriptor {
@@ -40,7 +40,7 @@ struct Writer<'a> {
     count: usize,
 }
 
-fn options_code(options: &[(String, String)]) -> TokenStream {
+fn written_options(options: &[(String, String)]) -> TokenStream {
     let (names, values): (Vec<_>, Vec<_>) = options.iter().cloned().unzip();
     quote!(&[#((#names, #values)),*])
 }
@@ -167,7 +167,7 @@ impl Writer<'_> {
                 let runtime = self.runtime;
                 let cfg = &member.options.cfg;
                 let name = descriptor.name.to_string();
-                let options = options_code(&descriptor.options);
+                let options = typed::code(&options::typed(&descriptor.options), runtime);
                 let body = &descriptor.body;
                 let unreplaced = optional(
                     runtime,
@@ -261,14 +261,14 @@ impl Descriptor {
         } = self;
         let path = format!("::{module}{}\0", self.name);
         let flags = format!("\0{}", crate::target::cargo_flags());
-        let options = options_code(&self.options);
+        let written = written_options(&self.options);
+        let options = typed::code(&options::typed(&self.options), runtime);
         let body = optional(runtime, self.body.as_ref());
-        let file = at.file();
-        let line = at.start().line as u32;
+        let (file, line) = crate::text::location(*at);
         quote!(#runtime::Relation {
             description: #runtime::Description {
                 id: ::core::concat!("\0metamorphic-relation:", ::core::module_path!(), #path, ::core::env!("CARGO_PKG_NAME"), "\0", ::core::env!("CARGO_MANIFEST_DIR"), #flags),
-                statement: #statement, docs: #docs, binders: #binders, labels: #labels, pack: #pack, file: #file, line: #line, options: #options,
+                statement: #statement, docs: #docs, binders: #binders, labels: #labels, pack: #pack, file: #file, line: #line, written: #written, options: #options,
             },
             body: #body, controls: &[#(#controls),*],
         })

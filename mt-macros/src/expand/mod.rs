@@ -3,26 +3,31 @@
 //! A `use` cannot expand until its pack's macro has handed over the manifest. That macro calls
 //! back here with the same tokens and the manifest in front, once for each `use`.
 
+mod adapter;
 mod body;
 mod descriptor;
 mod inputs;
+mod options;
 mod pack;
 mod signature;
 mod states;
+mod strategy;
+mod typed;
+mod types;
 mod usage;
 
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::Error;
 
-use crate::lower::code;
 use crate::manifest::{Carried, Manifest};
 use crate::model::{self, Model};
 use crate::options::Options;
 use crate::parse;
 use crate::syntax::{self, Item, Kind, Use};
+use crate::tokens::code;
 
-pub use body::as_generator;
+pub use strategy::as_generator;
 
 struct Call {
     /// The path of the runtime's support module.
@@ -74,7 +79,7 @@ impl Call {
             .iter_mut()
             .for_each(|segment| segment.arguments = syn::PathArguments::None);
         let runtime = &self.runtime;
-        let mode = crate::lower::private(mode, used.span);
+        let mode = crate::tokens::private(mode, used.span);
         let earlier = self.manifests.iter().rev().map(Carried::write);
         Some(
             code!(used.span => #path! { [#runtime::expand] #(#earlier)* (#runtime) #mode #tokens }),

@@ -4,18 +4,19 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
-use syn::{Error, Result, ReturnType, Visibility};
+use syn::{Error, Result, Visibility};
 
-use super::body::{self, Surroundings, owned};
+use super::body::{self, Surroundings};
 use super::signature::{self, Parts};
+use super::strategy::owned;
 use super::{descriptor, usage};
-use crate::lower::{code, input_hole, input_variable};
 use crate::manifest::{self, Carried, Fitting, Manifest};
 use crate::model::{self, Entry, What};
 use crate::naming;
 use crate::options::Options;
 use crate::syntax::{Binder, Pack};
 use crate::text::text;
+use crate::tokens::{code, input_hole};
 
 struct Builder<'a> {
     pack: &'a Pack,
@@ -54,7 +55,7 @@ impl Builder<'_> {
                 self.generated.add(self.pack, &input.ty);
             }
             let fitting = signature::fitting(self.pack, parameter);
-            if function.is_none() && fitting != Fitting::Lent {
+            if function.is_none() && fitting != Fitting::Borrowed {
                 self.generated.add(self.pack, &parameter.ty);
             }
             let takes = inputs
@@ -142,9 +143,8 @@ impl Builder<'_> {
             What::Relation(relation) if options.catches.is_empty() => {
                 let body = body::of(relation, options, None, around)?;
                 body.inputs.iter().try_for_each(|input| self.input(input))?;
-                let names = Vec::from_iter(body.inputs.iter().flat_map(Binder::names));
                 self.calls
-                    .extend(crate::roles::round_trips(&relation.statement, &names));
+                    .extend(crate::passes::outputs::round_trips(&body.plan.tree));
                 let statement = relation.text.clone();
                 let docs = options.docs.clone();
                 let binders = body::describe(&body.inputs);
@@ -229,22 +229,17 @@ pub fn define(
         .unwrap_or_default();
     let mut model = model::check(&pack.items, options, inner, errors);
     let clashes = model.settle_names(false, errors);
-    let values = Vec::from_iter(
-        pack.parameters
-            .iter()
-            .filter(|parameter| parameter.function().is_none())
-            .map(|parameter| parameter.name.clone()),
-    );
-    let returning = pack.parameters.iter().filter(|parameter| {
-        parameter
-            .function()
-            .is_some_and(|function| matches!(function.output, ReturnType::Type(..)))
-    });
-    let around = Surroundings {
+    let mut around = Surroundings {
         in_pack: true,
-        values,
-        returning: returning.map(|parameter| parameter.name.clone()).collect(),
+        ..Surroundings::default()
     };
+    for parameter in &pack.parameters {
+        let name = parameter.name.clone();
+        match parameter.function() {
+            Some(function) => around.functions.push((name, function.clone())),
+            None => around.values.push((name, parameter.ty.clone())),
+        }
+    }
     let mut builder = Builder {
         pack,
         manifest: Manifest::default(),
@@ -276,10 +271,9 @@ pub fn define(
         .filter(|parameter| parameter.function().is_none());
     let values = values.map(|parameter| {
         let name = &parameter.name;
-        let variable = input_variable(name);
         let hole = input_hole(name);
-        let call = (signature::fitting(pack, parameter) != Fitting::Lent).then(|| quote!(()));
-        code!(at => let #variable = &#name #call; let #hole = __mt::Hole::of(#variable);)
+        let call = (signature::fitting(pack, parameter) != Fitting::Borrowed).then(|| quote!(()));
+        code!(at => let #name = #name #call; let #hole = __mt::Hole::of(&#name);)
     });
     let generics = signature::bounded_generics(pack, &builder.generated);
     let plain = signature::listing_generics(pack, &builder.types);
@@ -310,7 +304,7 @@ pub fn define(
     // With the macro's own span, so that the lower-case name draws no lint.
     let mut name = pack.name.clone();
     name.set_span(Span::call_site().located_at(at));
-    let unique = naming::hash(&format!("{}{}{}", at.file(), at.start().line, pack.tokens));
+    let unique = naming::hash(&format!("{:?}{}", crate::text::location(at), pack.tokens));
     let macro_name = format_ident!("__mt_pack_{}_{unique:016x}", name.unraw());
     let written = manifest.write();
     let export = matches!(visibility, Visibility::Public(_)).then(|| quote!(#[macro_export]));

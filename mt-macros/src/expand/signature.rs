@@ -5,11 +5,11 @@ use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Generics, ReturnType, Type, TypeFnPtr};
 
-use super::body::owned;
-use crate::lower::code;
+use super::strategy::owned;
 use crate::manifest::Fitting;
 use crate::syntax::{Pack, Parameter};
 use crate::text::{text, words};
+use crate::tokens::code;
 
 const COMPARING: [&str; 4] = ["PartialEq", "Eq", "PartialOrd", "Ord"];
 
@@ -90,14 +90,14 @@ fn bounds_of(pack: &Pack, ty: &Type) -> Vec<Ident> {
 
 pub fn fitting(pack: &Pack, parameter: &Parameter) -> Fitting {
     match (output(parameter), &parameter.ty) {
-        (Some(Type::Reference(_)), _) => Fitting::Lent,
-        (None, Type::Reference(loan)) if loan.lifetime.is_none() => Fitting::Lent,
+        (Some(Type::Reference(_)), _) => Fitting::Borrowed,
+        (None, Type::Reference(loan)) if loan.lifetime.is_none() => Fitting::Borrowed,
         (Some(Type::ImplTrait(_)), _) => Fitting::Boxed,
         (Some(ty), _) => {
             let bounds = bounds_of(pack, ty);
             let names_a_future = |word: &Ident| word.to_string().contains("Future");
             if bounds.iter().chain(&words(ty)).any(names_a_future) {
-                Fitting::Lent
+                Fitting::Borrowed
             } else if bounds
                 .iter()
                 .any(|bound| bound == "Real" || bound == "Schema")
@@ -172,7 +172,7 @@ pub fn declared(pack: &Pack, parameter: &Parameter, runtime: &TokenStream) -> To
     let Parameter { name, ty } = parameter;
     let ty = match parameter.function() {
         Some(function) => function_type(function, runtime),
-        None if fitting(pack, parameter) == Fitting::Lent => quote!(#ty),
+        None if fitting(pack, parameter) == Fitting::Borrowed => quote!(#ty),
         None => quote!(&dyn #runtime::Fn() -> #ty),
     };
     code!(pack.name.span() => #name: #ty)

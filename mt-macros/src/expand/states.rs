@@ -7,13 +7,16 @@ use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Error, Expr, Pat, Result};
 
-use super::body::{settle_types, typed_strategy, untyped};
-use super::inputs::destructured;
-use crate::lower::{Context, Lower, code, derived, input_hole, input_variable};
+use super::strategy::{self, Strategy, typed_strategy};
+use super::{body, inputs, types};
+use crate::forms::bound_names;
 use crate::model::Relation;
-use crate::parse::{self, bound_names};
+use crate::resolve::Scope;
 use crate::syntax::{Binder, Item, Kind, Statement};
 use crate::text::{first_span, text};
+use crate::tokens::{code, input_hole};
+use crate::tree::{Origin, Setting};
+use crate::{emit, parse, passes};
 
 /// Stands in a step's text where a value will be shown.
 const PLACE: &str = "__mt_place_";
@@ -123,14 +126,18 @@ fn start(pattern: &Pat, start: &Expr) -> TokenStream {
 }
 
 /// The pattern without `mut` or a type, which is also the expression that puts the state together.
-fn plain(pattern: &Pat) -> Result<TokenStream> {
+fn plain(pattern: &Pat, part: &dyn Fn(&Ident) -> TokenStream) -> Result<TokenStream> {
     match pattern {
         Pat::Ident(binding) if binding.by_ref.is_none() && binding.subpat.is_none() => {
-            Ok(derived("state", &binding.ident).into_token_stream())
+            Ok(part(&binding.ident))
         }
-        Pat::Type(typed) => plain(&typed.pat),
+        Pat::Type(typed) => plain(&typed.pat, part),
         Pat::Tuple(tuple) => {
-            let parts = tuple.elems.iter().map(plain).collect::<Result<Vec<_>>>()?;
+            let parts = tuple
+                .elems
+                .iter()
+                .map(|inner| plain(inner, part))
+                .collect::<Result<Vec<_>>>()?;
             Ok(quote!((#(#parts,)*)))
         }
         other => Err(Error::new_spanned(
@@ -140,138 +147,60 @@ fn plain(pattern: &Pat) -> Result<TokenStream> {
     }
 }
 
-/// Gives a binder its value, or passes over the step.
-fn draw_input(input: &Binder, earlier: Vec<Ident>) -> TokenStream {
-    let at = input.name.span();
-    let hole = input_hole(&input.name);
-    let drawn = match &input.strategy {
-        Some(strategy) => {
-            let context = Context {
-                inputs: earlier,
-                ..Context::default()
-            };
-            let (_, build) = Lower::strategy(context, strategy, |built| {
-                let typed = typed_strategy(strategy, &hole, built);
-                code!(at => __mt::draw(#typed))
-            });
-            code!(at => turn.value(|| #hole.is({ #build })))
-        }
-        None => code!(at => turn.default_value((&&&&&#hole).generator().optional())),
+/// A binder's value, or `None` if the step is to be passed over.
+fn drawn(input: &Binder, earlier: &[Ident]) -> TokenStream {
+    let (at, hole) = (input.name.span(), input_hole(&input.name));
+    let Some(written) = &input.strategy else {
+        return code!(at => turn.default_value((&&&&&#hole).generator().optional()));
     };
-    let value = derived("value", &input.name);
-    let variable = input_variable(&input.name);
-    let parts = input
-        .pattern
-        .as_ref()
-        .map(|pattern| destructured(input, pattern));
-    code!(at => let __mt::Some(#value) = #drawn else { break 'step }; let #variable = &#value; #parts)
+    let Strategy {
+        preamble, built, ..
+    } = strategy::of(written, &Scope::default().with(earlier, Origin::Outer));
+    let built = typed_strategy(written, &hole, built);
+    code!(at => turn.value(|| { #preamble #hole.is(__mt::draw(#built)) }))
 }
 
 struct Machine {
+    pattern: Pat,
     names: Vec<Ident>,
-    whole: TokenStream,
 }
 
 impl Machine {
-    fn step(&self, relation: &Relation) -> TokenStream {
-        let statement = &relation.statement;
-        let Statement {
-            steps,
-            condition,
-            span,
-            ..
-        } = statement;
-        let names = &self.names;
-        // The state outlives the step, so no use in it is the last.
-        let all_tokens = quote!(#(#steps)* #condition #(#names #names)*);
-        let declared = relation.binders.iter().flatten().flat_map(Binder::names);
-        let mut context = Context {
-            inputs: names.iter().cloned().chain(declared).collect(),
-            open: relation.binders.is_none(),
-            notes: true,
-            claims_change: true,
-            ..Context::default()
-        };
-        let mut first = Lower::new(context.clone(), &all_tokens);
-        first.statement(statement);
-        let survey = first.found;
-        let used = Vec::from_iter(
-            survey
-                .inputs
-                .iter()
-                .filter(|name| !names.contains(name))
-                .cloned(),
+    fn step(&self, relation: &Relation) -> Result<TokenStream> {
+        let (names, at) = (&self.names, relation.statement.span);
+        let (tree, inputs) = body::resolved(
+            relation,
+            Scope::default().with(names, Origin::State),
+            Setting::StateStep,
         );
-        let inputs = if context.open {
-            used.iter().map(Binder::free).collect()
-        } else {
-            relation.needed(&used)
-        };
-        context.inputs = names
-            .iter()
-            .cloned()
-            .chain(inputs.iter().flat_map(Binder::names))
-            .collect();
-        context.untyped = untyped(&inputs);
-        let changed = survey.changed_inputs.clone();
-        context.survey = Some(survey);
-        let mut lower = Lower::new(context, &all_tokens);
-        let body = lower.statement(statement);
-        let inputs_code = self.inputs(&inputs, &lower);
-        let (lend, give_back) = self.changeable(&changed);
-        let text = step_text(statement, &inputs);
-        let whole = &self.whole;
-        let states = Vec::from_iter(names.iter().map(|name| derived("state", name)));
-        let variables = Vec::from_iter(names.iter().map(input_variable));
+        let plan = passes::run(tree, types::settings(&inputs));
+        let whole = plain(&self.pattern, &|name| quote!(#name))?;
+        let given_back = plain(&self.pattern, &|name| emit::value_of(&plan, name))?;
         let holes = names.iter().map(input_hole);
-        let keeps = states
-            .iter()
-            .zip(names)
-            .filter(|(_, name)| changed.contains(name))
-            .map(|(state, _)| state);
-        let keeps = Vec::from_iter(keeps);
-        code!(*span => steps.add(#text, move |#whole, turn| {
-            let case = turn.case;
-            #(let mut #keeps = #keeps;)*
-            'step: {
-                #(let #variables = &#states; let #holes = __mt::Hole::of(#variables);)*
-                __mt::forget((case, #(#variables),*));
-                if false { break 'step }
-                #inputs_code
-                #lend
-                turn.run(|| { #body });
-                #give_back
-            }
-            #whole
-        });)
-    }
-
-    fn inputs(&self, inputs: &[Binder], lower: &Lower) -> TokenStream {
-        let mut code = settle_types(inputs, lower, Span::call_site());
-        let mut earlier = self.names.clone();
-        for input in inputs {
-            code.extend(draw_input(input, earlier.clone()));
+        let mut draws = types::settle(&inputs, &plan, Span::call_site());
+        let mut earlier = names.clone();
+        for input in &inputs {
+            let value = drawn(input, &earlier);
+            draws.extend(
+                code!(input.name.span() => let __mt::Some(value) = #value else { return #whole };),
+            );
+            draws.extend(inputs::bind(input, &code!(input.name.span() => value)));
             earlier.extend(input.names());
         }
-        code
-    }
-
-    /// The code that moves what a step may change into `Variable`s, and the state out again.
-    fn changeable(&self, changed: &[Ident]) -> (TokenStream, TokenStream) {
-        let mut lend = TokenStream::new();
-        let mut give_back = TokenStream::new();
-        // The state comes last, as the copies may still borrow from it.
-        for name in changed.iter().filter(|name| !self.names.contains(name)) {
-            let variable = input_variable(name);
-            lend.extend(code!(name.span() => let mut #variable = __mt::Variable::new(__mt::Clone::clone(#variable));));
-        }
-        for name in changed.iter().filter(|name| self.names.contains(name)) {
-            let variable = input_variable(name);
-            let state = derived("state", name);
-            lend.extend(code!(name.span() => let mut #variable = __mt::Variable::new(#state);));
-            give_back.extend(code!(name.span() => #state = #variable.exclusive.shared.value;));
-        }
-        (lend, give_back)
+        let variables =
+            [Origin::State, Origin::Input].map(|origin| emit::declarations(&plan, origin));
+        let (text, body) = (
+            step_text(&relation.statement, &inputs),
+            emit::statement(&plan),
+        );
+        Ok(code!(at => steps.add(#text, move |#whole, turn| {
+            let case = turn.case;
+            #(let #holes = __mt::Hole::of(&#names);)*
+            #draws
+            #(#variables)*
+            turn.run(|| { #body });
+            #given_back
+        });))
     }
 
     fn items(
@@ -302,7 +231,7 @@ impl Machine {
                         labels: String::new(),
                         binders: binders.map(<[Binder]>::to_vec),
                     };
-                    let step = self.step(&relation);
+                    let step = self.step(&relation)?;
                     quote!(#(#cfg)* #step)
                 }
                 Kind::Group {
@@ -338,7 +267,7 @@ fn states(tokens: TokenStream, errors: &mut Vec<Error>) -> Result<TokenStream> {
     let written = parse::machine(tokens, errors)?;
     let machine = Machine {
         names: bound_names(&written.pattern),
-        whole: plain(&written.pattern)?,
+        pattern: written.pattern.clone(),
     };
     let start = start(&written.pattern, &written.start);
     let steps = machine.items(&written.items, None, &[])?;

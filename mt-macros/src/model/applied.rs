@@ -4,7 +4,6 @@ use syn::{Error, Result};
 
 use super::Applied;
 use crate::options::{Options, Replacement, suggest};
-use crate::roles;
 use crate::syntax::Binder;
 
 impl Applied {
@@ -17,9 +16,9 @@ impl Applied {
     }
 
     pub(super) fn calls(&self, position: usize, replacement: &Replacement) -> bool {
-        roles::paths_in(&self.values[position])
+        crate::forms::paths_in(&self.values[position])
             .iter()
-            .any(|(path, _)| roles::is_target(path, replacement))
+            .any(|(path, _)| replacement.replaces(path))
     }
 
     pub(super) fn bind(&mut self, options: &Options, binders: &[Binder]) -> Result<()> {

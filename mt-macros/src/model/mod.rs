@@ -8,10 +8,10 @@ use quote::quote;
 use syn::{Error, Expr, Result, Stmt};
 
 use crate::manifest::Manifest;
+use crate::naming;
 use crate::options::{Options, Replacement};
 use crate::syntax::{Binder, Item, Kind, Statement, Use};
 use crate::text::{text, words};
-use crate::{naming, roles};
 
 #[derive(Default)]
 pub struct Model {
@@ -166,7 +166,7 @@ impl Checker<'_> {
         match &item.kind {
             Kind::Relation(written) => {
                 let mut statement = Statement::clone(written);
-                statement.steps.splice(..0, scope.labels.iter().cloned());
+                statement.labels.clone_from(&scope.labels);
                 let what = What::Relation(Box::new(Relation {
                     statement,
                     text: text(&written.tokens),
@@ -294,9 +294,11 @@ fn replaces_something<'a>(
 impl What {
     pub fn calls(&self, replacement: &Replacement) -> bool {
         match self {
-            Self::Relation(relation) => roles::paths(&relation.statement)
+            Self::Relation(relation) => relation
+                .statement
+                .paths()
                 .iter()
-                .any(|(path, _)| roles::is_target(path, replacement)),
+                .any(|(path, _)| replacement.replaces(path)),
             Self::Use(applied) => {
                 applied.manifest.relations.is_empty()
                     || (0..applied.values.len()).any(|at| {

@@ -8,9 +8,9 @@ use syn::Error;
 use syn::ext::IdentExt;
 
 use super::{Model, What};
+use crate::naming;
 use crate::syntax::Use;
 use crate::text::text;
-use crate::{naming, roles};
 
 impl What {
     fn identity(&self) -> String {
@@ -63,7 +63,9 @@ impl Model {
         for entry in &mut self.entries.iter().filter(|_| hides_functions) {
             match &entry.what {
                 What::Relation(relation) => called.extend(
-                    roles::paths(&relation.statement)
+                    relation
+                        .statement
+                        .paths()
                         .into_iter()
                         .filter(|(_, is_called)| *is_called)
                         .map(|(path, _)| path),

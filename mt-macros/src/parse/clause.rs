@@ -3,12 +3,11 @@
 use proc_macro2::{Group, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
 use quote::quote_spanned;
 use syn::parse::{ParseStream, Parser};
-use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, BinOp, Error, Expr, ExprBinary, Result, UnOp};
+use syn::{Error, Expr, ExprBinary, Result, UnOp};
 
 use super::{is_punct, is_word, stream};
-use crate::forms::{is_approximate, is_comparison, is_logical};
-use crate::syntax::{APPROXIMATE, WITHIN};
+use crate::forms::{is_comparison, is_logical};
+use crate::markers::{APPROXIMATE, WITHIN, is_approximate, settle_tildes};
 
 /// Marks the right side of a `=>`, which is parsed as an assignment.
 pub(super) const IMPLIED: &str = "__mt_implied";
@@ -148,49 +147,6 @@ pub(super) fn mark_implication(tokens: &mut Vec<TokenTree>) {
                 .chain(marker(IMPLIED, span)),
         );
     }
-}
-
-/// Takes the first marker of this name out of an expression.
-pub(super) fn take_marker(expression: &mut Expr, name: &str) -> Option<Attribute> {
-    struct Taker<'a>(&'a str, Option<Attribute>);
-
-    impl VisitMut for Taker<'_> {
-        fn visit_attributes_mut(&mut self, attributes: &mut Vec<Attribute>) {
-            if let (None, Some(at)) = (
-                &self.1,
-                attributes
-                    .iter()
-                    .position(|attribute| attribute.path().is_ident(self.0)),
-            ) {
-                self.1 = Some(attributes.remove(at));
-            }
-        }
-
-        /// Its own marker is settled already, and what follows its operator is not the start.
-        fn visit_expr_binary_mut(&mut self, pair: &mut ExprBinary) {
-            self.visit_expr_mut(&mut pair.left);
-        }
-    }
-
-    let mut taker = Taker(name, None);
-    taker.visit_expr_mut(expression);
-    taker.1
-}
-
-/// Moves the marker of each `~=` from its right side to the comparison.
-pub(super) struct Tildes;
-
-impl VisitMut for Tildes {
-    fn visit_expr_binary_mut(&mut self, pair: &mut ExprBinary) {
-        visit_mut::visit_expr_binary_mut(self, pair);
-        if let BinOp::Eq(_) = pair.op {
-            pair.attrs.extend(take_marker(&mut pair.right, APPROXIMATE));
-        }
-    }
-}
-
-pub fn settle_tildes(expression: &mut Expr) {
-    Tildes.visit_expr_mut(expression);
 }
 
 /// The comparisons that `&&`, `||` and `!` join.

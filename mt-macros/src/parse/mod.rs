@@ -12,8 +12,8 @@ use syn::parse::{ParseStream, Parser};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Error, Expr, Pat, Result, Token};
 
+use crate::forms::bound_names;
 use crate::syntax::{Argument, Binder, Item, Kind, Use};
-pub use clause::settle_tildes;
 pub use pack::packs;
 pub use states::machine;
 
@@ -194,24 +194,6 @@ fn separated<T>(tokens: TokenStream, one: fn(ParseStream<'_>) -> Result<T>) -> R
             .collect())
     })
     .parse2(tokens)
-}
-
-/// The variables that a pattern binds.
-pub fn bound_names(pattern: &Pat) -> Vec<Ident> {
-    struct Names(Vec<Ident>);
-
-    impl VisitMut for Names {
-        fn visit_pat_ident_mut(&mut self, binding: &mut syn::PatIdent) {
-            if !binding.ident.to_string().starts_with(char::is_uppercase) {
-                self.0.push(binding.ident.clone());
-            }
-            visit_mut::visit_pat_ident_mut(self, binding);
-        }
-    }
-
-    let mut names = Names(Vec::new());
-    names.visit_pat_mut(&mut pattern.clone());
-    names.0
 }
 
 /// Any input may be changed, so a `mut` says nothing.

@@ -5,9 +5,12 @@ use syn::parse::Parser;
 use syn::visit_mut::VisitMut;
 use syn::{Block, Error, Expr, ExprMacro, Result, Stmt};
 
-use super::clause::{self, IMPLIED, Tildes};
+use super::clause::{self, IMPLIED};
 use super::{braces, is_punct, is_word, stream};
-use crate::forms::{any_in_step, is_assertion, is_call, is_cfg, is_claim, tails, take_attributes};
+use crate::forms::{
+    any_in_step, conjuncts, is_assertion, is_call, is_cfg, is_claim, tails, take_attributes,
+};
+use crate::markers::{Tildes, take_marker};
 use crate::syntax::Statement;
 use crate::text::first_span;
 
@@ -27,6 +30,7 @@ pub(super) fn parse(written: &[TokenTree]) -> Result<Statement> {
         ));
     }
     Ok(Statement {
+        labels: Vec::new(),
         steps,
         claim,
         condition,
@@ -76,7 +80,7 @@ fn lone_claim(written: &[TokenTree], span: Span) -> Result<(Expr, Option<Expr>)>
 fn with_clauses(mut claim: Expr, clauses: clause::Clauses) -> Result<(Expr, Option<Expr>)> {
     let mut conditions = Vec::new();
     while let Expr::Assign(arrow) = &mut claim
-        && clause::take_marker(&mut arrow.right, IMPLIED).is_some()
+        && take_marker(&mut arrow.right, IMPLIED).is_some()
     {
         conditions.push((*arrow.left).clone());
         claim = (*arrow.right).clone();
@@ -173,7 +177,10 @@ pub(super) fn block_steps(tokens: &[TokenTree], span: Span) -> Result<(Vec<Stmt>
         .filter(|tokens| !tokens.is_empty())
     {
         if let Some(condition) = condition.take() {
-            let guarded = steps.pop().map(|step| only_if(step, &condition));
+            let guarded = steps.pop().map(|step| {
+                // One `if` for each part, as only edition 2024 can chain a `let`.
+                conjuncts(&condition).into_iter().rfold(step, only_if)
+            });
             steps.extend(guarded);
         }
         let (more, last_condition) = piece(tokens, span)?;

@@ -22,6 +22,7 @@ fn step(written: &[TokenTree]) -> Result<Statement> {
         semicolon.get_or_insert_default();
     }
     Ok(Statement {
+        labels: Vec::new(),
         steps,
         claim: None,
         condition,

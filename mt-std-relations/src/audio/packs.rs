@@ -12,7 +12,7 @@ fn two_voices() -> Gen<(Audio, Audio)> {
     })
 }
 
-mt_core::pack! {
+crate::pack! {
     /// For a transcript, a label or a count that should survive small changes of the sound.
     pub robustness<R: PartialEq>(hear: fn(Audio) -> R) {
         for audio: Audio in beeps(), decibels: f64 in -12.0..=3.0, factor: f64 in 0.85..=1.2, semitones: f64 in -2.0..=2.0, seconds: f64 in 0.05..=0.5 {

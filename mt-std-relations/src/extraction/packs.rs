@@ -46,7 +46,7 @@ fn invoice_texts() -> Gen<String> {
     from_fn(|| draw(any::<Invoice>()).text())
 }
 
-mt_core::pack! {
+crate::pack! {
     /// For a system that reads any serialisable type from a document. Replace `document`, which is
     /// an invoice by default, with your own.
     pub records<T: Schema>(extract: fn(String) -> T) {

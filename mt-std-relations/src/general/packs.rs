@@ -15,7 +15,7 @@ fn is_transitive(first: Ordering, second: Ordering, across: Ordering) -> bool {
     (first == second.reverse() && first.is_ne()) || across == first.then(second)
 }
 
-mt_core::pack! {
+crate::pack! {
     /// For a function that normalises, cleans or saturates.
     pub idempotent<T: PartialEq>(f: fn(T) -> T) {
         for x: T {

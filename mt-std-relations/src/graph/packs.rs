@@ -70,7 +70,7 @@ fn respects(order: Vec<usize>, graph: &Dag) -> Verdict {
     }
 }
 
-mt_core::pack! {
+crate::pack! {
     /// For the length of a shortest path in an undirected graph.
     pub shortest_paths<D: Real>(dist: fn(Graph, Node, Node) -> D) {
         for g: Graph, a: Node, m: Node, z: Node, p: Relabelling in relabelling(&g), k: u32 in 2..10 {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::numeric::Real;
 
-mt_core::pack! {
+crate::pack! {
     /// For a label, a count or a score that should survive small changes of view.
     pub robustness<R: PartialEq>(see: fn(Image) -> R) {
         for image: Image in scenes(), pixels: i32 in -3..=3, degrees: f64 in -10.0..=10.0, share: f64 in 0.02..=0.1, levels: i8 in -25..=25 {

@@ -9,7 +9,7 @@ use super::{
 use crate::numeric::{scale, shift};
 use crate::sequence::{concatenate, shuffle};
 
-mt_core::pack! {
+crate::pack! {
     /// For a function that trains on examples, and gives the class of each of some points.
     pub classifier(classify: fn(Vec<Example>, Vec<Point>) -> Vec<usize>) {
         for train: Vec<Example> in blobs(), test: Vec<Example> in blobs(), order: Vec<usize> in orders(CLASSES), power: i32 in -6..=6 {

@@ -46,7 +46,7 @@ fn lower<T: PartialOrd>(a: T, b: T) -> T {
     if b < a { b } else { a }
 }
 
-mt_core::pack! {
+crate::pack! {
     /// For an operation whose operands can be swapped.
     pub commutative<T, R: PartialEq>(op: fn(T, T) -> R) {
         for a: T in operands(), b: T in operands() {

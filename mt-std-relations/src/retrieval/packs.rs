@@ -3,7 +3,7 @@
 use super::{Question, add_irrelevant_document, questions};
 use crate::sequence::reverse;
 
-mt_core::pack! {
+crate::pack! {
     /// For a function from a question and its documents to an answer. Give it a short answer or a
     /// field, as free text differs in its wording.
     pub grounding<R: PartialEq>(answer: fn(String, Vec<String>) -> R) {

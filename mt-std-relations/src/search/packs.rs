@@ -34,7 +34,7 @@ fn both(first: Predicate, second: Predicate) -> Predicate {
     Predicate::And(first.into(), second.into())
 }
 
-mt_core::pack! {
+crate::pack! {
     /// The first of six patterns for a request type of your own: the same rows in any order.
     pub equivalence<Q, R: PartialEq>(run: fn(Q) -> Vec<R>, rewrite: fn(Q) -> Q) {
         for request: Q {

@@ -47,7 +47,7 @@ fn same_but_for_ties<T: Clone + Debug + PartialEq>(
     .and(subsequence_but_for_ties(first, second, sort))
 }
 
-mt_core::pack! {
+crate::pack! {
     /// For a sort in ascending order.
     pub sorting<T: Ord>(sort: fn(Vec<T>) -> Vec<T>) {
         for x: Vec<T>, y: Vec<T>, item: T {

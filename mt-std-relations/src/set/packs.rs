@@ -38,7 +38,7 @@ fn distinct_keys<K: PartialEq, V>(entries: Vec<(K, V)>) -> Vec<(K, V)> {
     })
 }
 
-mt_core::pack! {
+crate::pack! {
     /// For the union of two sets.
     pub union<S: FromIterator<T> + IntoIterator<Item = T>, T: PartialEq>(union: fn(S, S) -> S) {
         for pool: Vec<T> in pools(), a: S in overlapping(pool), b: S in overlapping(pool), c: S in overlapping(pool) {

@@ -7,7 +7,7 @@ use super::walk::{
     hints_are_true,
 };
 
-mt_core::pack! {
+crate::pack! {
     /// For a step that should only read.
     pub reading<S, A>(states: States<S>, read: fn(S, A) -> S) {
         for state: S in states, argument: A {

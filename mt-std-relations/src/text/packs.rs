@@ -70,7 +70,7 @@ fn questions() -> Gen<(String, Vec<String>)> {
     one_of(all.map(|(question, options)| (question.into(), options.map(String::from).into())))
 }
 
-mt_core::pack! {
+crate::pack! {
     /// For an answer that should depend on the meaning of a text, and not on its form.
     pub robustness<R: PartialEq>(answer: fn(String) -> R) {
         for text: String in reviews(), synonyms: WordList in Just(WordList::synonyms()), contractions: WordList in Just(WordList::contractions()) {

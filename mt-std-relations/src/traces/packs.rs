@@ -6,7 +6,7 @@ use mt_core::generate::{default_for, vec};
 use super::{keeps_happens_before, retry, swap_independent};
 use crate::sequence::concatenate;
 
-mt_core::pack! {
+crate::pack! {
     /// For a system in which some commands do not affect each other.
     pub ordering<C, E: PartialEq + Clone>(run: fn(Vec<C>) -> Vec<E>, independent: fn(C, C) -> bool, causes: fn(E, E) -> bool) {
         for commands: Vec<C> in vec(default_for::<C>(), 4..16) {

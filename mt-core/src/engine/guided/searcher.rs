@@ -4,7 +4,6 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use mt_coverage::Comparison;
-use mt_options::Options;
 
 use super::corpus::{Corpus, Features};
 use super::journal::{self, DONE, Journal, TROUBLE};
@@ -83,7 +82,7 @@ pub(crate) fn serve_if_searcher(relation: &Relation, job: &Job) {
     let Ok(journal) = Journal::create(&assignment.journal, description.path()) else {
         std::process::exit(1);
     };
-    let options = Options::from_pairs(relation.options().iter().copied()).unwrap_or_default();
+    let options = (relation.description.options)();
     let policy = Policy::of(&options);
     let sources: Vec<String> = read(Path::new(&job.scratch).join(SOURCES)).unwrap_or_default();
     let mut literals = Literals::default();

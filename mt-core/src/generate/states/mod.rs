@@ -12,7 +12,7 @@ use crate::choice::{FULL_SIZE, Rng};
 use crate::compare::Verdict;
 use crate::model::{Line, Part};
 pub(super) use turn::repeating;
-pub use turn::{Piece, Turn, step_result};
+pub use turn::{Piece, Turn, step_began, step_result};
 
 type Action<T> = Box<dyn Fn(T, &Turn<'_>) -> T>;
 
@@ -39,7 +39,7 @@ struct Machine<T> {
     steps: Vec<Step<T>>,
 }
 
-/// A strategy for every state that the steps of a [`states!`](crate::states) reach.
+/// A strategy for every state that the steps of a `states!` reach.
 pub struct States<T>(Rc<Machine<T>>);
 
 impl<T> Clone for States<T> {

@@ -53,6 +53,11 @@ pub fn step_result(case: &Case, result: &dyn Debug) {
     }
 }
 
+/// Says that the step being taken has run a statement.
+pub fn step_began(case: &Case) {
+    case.inputs.step_has_begun.set(true);
+}
+
 impl<'a> Turn<'a> {
     pub(super) fn new(case: &'a Case, is_shown: bool) -> Self {
         Self {
@@ -148,7 +153,7 @@ impl<'a> Turn<'a> {
     fn run_erased(&self, code: &mut dyn FnMut()) {
         let case = self.case;
         let outer = case.inputs.keeps_results.replace(self.is_shown);
-        let changes = case.inputs.changes.get();
+        let outer_has_begun = case.inputs.step_has_begun.replace(false);
         let mut attempt = || self.attempt(Blame::Function, code);
         let was_taken = match &self.role {
             Role::Alone => attempt(),
@@ -166,7 +171,7 @@ impl<'a> Turn<'a> {
         };
         case.inputs.keeps_results.set(outer);
         // One that is given up halfway may have changed the state, and so belongs to its history.
-        let has_changed = case.inputs.changes.replace(changes) != changes;
+        let has_changed = case.inputs.step_has_begun.replace(outer_has_begun);
         if self.is_shown {
             let results = std::mem::take(&mut case.inputs.extras().results);
             self.results
