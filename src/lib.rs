@@ -71,6 +71,17 @@ pub use mt_macros::Generate;
 pub use mt_std_relations::__support;
 pub use mt_std_relations::{assume, metamorphic, pack, states, suite};
 // By name: behind a glob, the compiler would not say which feature a missing module needs.
+#[cfg(feature = "chat")]
+pub use mt_std_relations::chat;
+#[cfg(feature = "models")]
+pub use mt_std_relations::conversation;
+#[cfg(feature = "geometry")]
+pub use mt_std_relations::geometry;
+#[cfg(feature = "grammar")]
+pub use mt_std_relations::grammar;
+pub use mt_std_relations::rewrite::*;
+#[cfg(feature = "sql")]
+pub use mt_std_relations::sql;
 #[cfg(feature = "models")]
 pub use mt_std_relations::{
     answers, audio, calls, extraction, fixtures, image, learning, retrieval, text,

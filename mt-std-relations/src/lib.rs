@@ -10,6 +10,10 @@ pub mod answers;
 pub mod audio;
 #[cfg(feature = "models")]
 pub mod calls;
+#[cfg(feature = "chat")]
+pub mod chat;
+#[cfg(feature = "models")]
+pub mod conversation;
 #[cfg(feature = "models")]
 mod encoding;
 #[cfg(feature = "models")]
@@ -17,6 +21,10 @@ pub mod extraction;
 #[cfg(feature = "models")]
 pub mod fixtures;
 pub mod general;
+#[cfg(feature = "geometry")]
+pub mod geometry;
+#[cfg(feature = "grammar")]
+pub mod grammar;
 pub mod graph;
 #[cfg(feature = "models")]
 pub mod image;
@@ -30,9 +38,12 @@ mod noise;
 pub mod numeric;
 #[cfg(feature = "models")]
 pub mod retrieval;
+pub mod rewrite;
 pub mod search;
 pub mod sequence;
 pub mod set;
+#[cfg(feature = "sql")]
+pub mod sql;
 pub mod stateful;
 #[cfg(feature = "models")]
 pub mod text;
@@ -66,5 +77,8 @@ pub mod packs {
         #[cfg(feature = "models")] learning
         #[cfg(feature = "models")] retrieval
         #[cfg(feature = "models")] text
+        #[cfg(feature = "models")] conversation
+        #[cfg(feature = "geometry")] geometry
+        #[cfg(feature = "sql")] sql
     }
 }

@@ -1,0 +1,3 @@
+//! Conversation.
+
+pub(crate) mod packs {}

@@ -1,0 +1,3 @@
+//! Geometry.
+
+pub(crate) mod packs {}

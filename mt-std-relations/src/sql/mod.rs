@@ -1,0 +1,3 @@
+//! Sql.
+
+pub(crate) mod packs {}
