@@ -13,10 +13,15 @@ pub enum Check {
     DroppedResult,
     OtherThread,
     WeakGroup,
+    RefusedPart,
+    UntakenStep,
+    DroppedError,
+    NothingCompared,
+    UnusedRule,
     StalePin,
 }
 
-const NAMES: [(Check, &str); 11] = [
+const NAMES: &[(Check, &str)] = &[
     (Check::ConstantOutput, "constant_output"),
     (Check::EmptySets, "empty_sets"),
     (Check::WideTolerance, "wide_tolerance"),
@@ -27,6 +32,11 @@ const NAMES: [(Check, &str); 11] = [
     (Check::DroppedResult, "dropped_result"),
     (Check::OtherThread, "other_thread"),
     (Check::WeakGroup, "weak_group"),
+    (Check::RefusedPart, "refused_part"),
+    (Check::UntakenStep, "untaken_step"),
+    (Check::DroppedError, "dropped_error"),
+    (Check::NothingCompared, "nothing_compared"),
+    (Check::UnusedRule, "unused_rule"),
     (Check::StalePin, "stale_pin"),
 ];
 

@@ -22,6 +22,9 @@ pub struct Watch {
     is_labelled: Cell<bool>,
     extent: Cell<Extent>,
     evidence: RefCell<Evidence>,
+    /// The signs of [`Self::expect`], of which there may be many, so they are sent only once.
+    expected: RefCell<Vec<Sign>>,
+    has_news: Cell<bool>,
 }
 
 impl Watch {
@@ -43,6 +46,32 @@ impl Watch {
             output: None,
         };
         self.settle(bit, self.evidence.borrow_mut().add_sign(sign));
+    }
+
+    /// Says that `subject` should happen in some case of the run, and whether it just has.
+    pub fn expect(&self, kind: SignKind, subject: &str, happened: bool) {
+        let expected = &mut *self.expected.borrow_mut();
+        for sign in expected.iter_mut() {
+            if sign.subject == subject && sign.kind == kind {
+                if happened && !sign.seen {
+                    sign.seen = true;
+                    self.has_news.set(true);
+                }
+                return;
+            }
+        }
+        expected.push(Sign {
+            kind,
+            subject: subject.into(),
+            seen: happened,
+            output: None,
+        });
+        self.has_news.set(true);
+    }
+
+    /// A step of a `states!` that only reads gave an `Err`, which nothing checks.
+    pub fn saw_dropped_error(&self, step: &str) {
+        self.expect(SignKind::StepErrorChecked, step, false);
     }
 
     #[inline(always)]
@@ -161,9 +190,32 @@ impl Watch {
             signs: evidence.signs.clone(),
             ..Evidence::default()
         };
+        if self.has_news.replace(false) {
+            evidence.signs.extend_from_slice(&self.expected.borrow());
+        }
         Evidence {
             extent: self.extent.take(),
             ..std::mem::replace(&mut evidence, kept)
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_expected_thing_may_happen_on_any_thread() {
+        let (one, other, mut run) = (Watch::default(), Watch::default(), Evidence::default());
+        for step in ["push", "pop"] {
+            one.expect(SignKind::StepTaken, step, false);
+        }
+        other.expect(SignKind::StepTaken, "push", true);
+        other.expect(SignKind::StepTaken, "push", false);
+        run.merge(one.take());
+        run.merge(other.take());
+        let seen: Vec<_> = run.signs.iter().map(|s| (&*s.subject, s.seen)).collect();
+        assert_eq!(seen, [("push", true), ("pop", false)]);
+        assert!(one.take().signs.is_empty());
     }
 }

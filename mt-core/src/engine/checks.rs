@@ -26,7 +26,20 @@ fn check_of(kind: SignKind) -> Check {
         SignKind::SetHadElements => Check::EmptySets,
         SignKind::OutputBeyondTolerance => Check::WideTolerance,
         SignKind::DroppedCallChanged => Check::DroppedResult,
+        SignKind::PartAccepted => Check::RefusedPart,
+        SignKind::StepTaken => Check::UntakenStep,
+        SignKind::StepErrorChecked => Check::DroppedError,
+        SignKind::ResultCompared => Check::NothingCompared,
+        SignKind::RuleApplied => Check::UnusedRule,
     }
+}
+
+/// One case shows a dropped result as well as any number.
+fn needs_many_cases(kind: SignKind) -> bool {
+    !matches!(
+        kind,
+        SignKind::DroppedCallChanged | SignKind::StepErrorChecked
+    )
 }
 
 fn missing_signs<'a>(evidence: &'a Evidence, options: &Options) -> Vec<&'a Sign> {
@@ -147,13 +160,14 @@ pub(super) fn judge(outcome: &mut Outcome) -> Result<(), Problem> {
         } else {
             ENOUGH_FIXTURES
         };
-    // One case shows a dropped result as well as any number.
     for sign in missing_signs(&evidence, &options)
         .into_iter()
-        .filter(|sign| has_enough || sign.kind == SignKind::DroppedCallChanged)
+        .filter(|sign| has_enough || !needs_many_cases(sign.kind))
     {
         match sign.kind {
-            SignKind::InputChanged => return Err(ProblemKind::Empty.because(describe(sign, cases))),
+            SignKind::InputChanged | SignKind::ResultCompared => {
+                return Err(ProblemKind::Empty.because(describe(sign, cases)));
+            }
             kind => outcome.warn(check_of(kind), describe(sign, cases)),
         }
     }
@@ -207,6 +221,22 @@ fn describe(Sign { kind, subject, .. }: &Sign, cases: u64) -> String {
                 "the `bool` of `{subject}` is dropped, so it checks nothing; write `assert!({subject});`, or join it to the claim with `&&`"
             )
         }
+        SignKind::PartAccepted => format!(
+            "{subject} was refused in all {cases} cases, so nothing tested it; give its type a generator, as in `#[mt(generate(Type = strategy))]`"
+        ),
+        SignKind::StepTaken => format!(
+            "the step `{subject}` was never taken in {cases} cases; loosen its condition, or add a step that leads to it"
+        ),
+        SignKind::StepErrorChecked => format!(
+            "the step `{subject}` only reads, and its `Err` is dropped, so it checks nothing; add `?` to make an error a violation"
+        ),
+        SignKind::ResultCompared => format!(
+            "`{subject}` compared nothing in {cases} cases, as no step gave a result\n\
+             add a step that reads the state, such as `s.len();`; `#[mt(allow(nothing_compared))]` accepts this"
+        ),
+        SignKind::RuleApplied => format!(
+            "the rule `{subject}` never applied in {cases} cases; generate inputs that it matches, or loosen its guard"
+        ),
     }
 }
 

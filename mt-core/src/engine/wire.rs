@@ -51,6 +51,6 @@ json_enums! {
     Blame { Function, Generator, Comparator }
     SignKind {
         InputChanged, OutputVaried, AnyOutputVaried, SetHadElements, OutputBeyondTolerance,
-        DroppedCallChanged
+        DroppedCallChanged, PartAccepted, StepTaken, StepErrorChecked, ResultCompared, RuleApplied
     }
 }

@@ -20,6 +20,26 @@ pub enum SignKind {
     OutputBeyondTolerance,
     /// A call whose `bool` is dropped was able to change something.
     DroppedCallChanged,
+    /// A type accepted a value for this field or variant.
+    PartAccepted,
+    /// This step of a `states!` was taken.
+    StepTaken,
+    /// Never seen: it is noted only when this step, which only reads, gives an `Err`.
+    StepErrorChecked,
+    /// A step gave `behave_alike` a result to compare.
+    ResultCompared,
+    /// This rewrite rule was applied.
+    RuleApplied,
+}
+
+impl SignKind {
+    /// Whether each subject needs the sign, and not just any one.
+    fn is_per_subject(self) -> bool {
+        !matches!(
+            self,
+            Self::InputChanged | Self::SetHadElements | Self::OutputBeyondTolerance
+        )
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -70,10 +90,7 @@ pub(crate) struct Evidence {
 impl Evidence {
     /// Whether the sign has now been seen.
     pub(crate) fn add_sign(&mut self, sign: Sign) -> bool {
-        let has_subject = matches!(
-            sign.kind,
-            SignKind::OutputVaried | SignKind::AnyOutputVaried | SignKind::DroppedCallChanged
-        );
+        let has_subject = sign.kind.is_per_subject();
         let is_same = |known: &&mut Sign| {
             known.kind == sign.kind && (!has_subject || known.subject == sign.subject)
         };
