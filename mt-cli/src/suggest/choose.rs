@@ -103,6 +103,11 @@ pub fn choose<'a>(tried: impl Iterator<Item = (&'a Candidate, &'a Fate)>, api: &
         }
         if !is_implied {
             chosen.add_relation(candidate, fate);
+        } else if fate.is(&[Verdict::Violated]) {
+            // It held on texts like the examples only.
+            chosen.relations.retain(|known| {
+                known.name != candidate.name || known.functions != candidate.functions
+            });
         }
     }
     chosen

@@ -12,6 +12,7 @@ mod expr;
 mod fence;
 mod inputs;
 mod laws;
+mod parts;
 mod probes;
 mod rank;
 mod recipe;
@@ -19,6 +20,7 @@ mod scope;
 mod trial;
 mod write;
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -88,9 +90,13 @@ fn read(scratch: &ScratchCrate, crate_name: &str) -> Result<(Api, Examples), Str
     })?;
     api.crate_to_declare = (scratch.package.edition == Edition::E2015).then(|| crate_name.into());
     let folder = scratch.package_folder();
-    let files = ["src", "tests"]
+    let targets = scratch
+        .package
+        .targets
         .iter()
-        .flat_map(|name| trial::files_in(&folder.join(name)));
+        .filter(|one| one.is_lib() || one.is_rlib() || one.is_test());
+    let folders = BTreeSet::from_iter(targets.filter_map(|one| one.src_path.parent()));
+    let files = folders.iter().flat_map(|one| trial::files_in(one.as_ref()));
     let sources = files.filter(|path| path.extension().is_some_and(|end| end == "rs"));
     let examples = Examples::read(&api.examples, folder, sources);
     Ok((api, examples))

@@ -1,5 +1,7 @@
+//! Elsewhere there is no fence, and `suggest` runs only what is named.
+#![cfg(target_os = "linux")]
+
 mod bugs;
-#[cfg(target_os = "linux")]
 mod fence;
 
 use crate::project::{Project, expect};
@@ -120,7 +122,6 @@ fn suggestions_pass_as_written_and_show_the_bug() {
     project.tool("suggest", 3, &["does not build", "mismatched types"]);
 }
 
-#[cfg(unix)]
 #[test]
 #[ignore = "builds the library again"]
 fn a_patch_a_link_a_target_and_a_folder_named_target_are_no_obstacle() {
@@ -149,16 +150,24 @@ fn a_patch_a_link_a_target_and_a_folder_named_target_are_no_obstacle() {
 #[test]
 #[ignore = "needs cargo-mutants"]
 fn an_audit_keeps_the_fewest_that_kill_the_same() {
-    let source = "pub fn width(text: &str) -> usize { text.chars().count() }";
-    let project = Project::new("ranking", source);
+    let file = tempfile::NamedTempFile::new().unwrap();
+    // The mutant with `!=` would remove the file.
+    let source = format!(
+        "pub fn width(text: &str) -> usize {{
+            if text.len() == usize::MAX {{ let _ = std::fs::remove_file({:?}); }}
+            text.chars().count()
+        }}",
+        file.path()
+    );
+    let project = Project::new("ranking", &source);
     let relations = |text: String| text.matches("    /// ").count();
     let all = relations(project.tool("suggest", 0, &[]));
-    let said = ["the suggestions kill 1 of 1 viable mutants"];
-    let kept = relations(project.tool("suggest --audit -- --re with.0", 0, &said));
+    let said = ["the suggestions kill 2 of 2 viable mutants"];
+    let kept = relations(project.tool("suggest --audit -- --re with.0|with.!=", 0, &said));
     assert!(kept == 1 && all > 1, "{kept} of {all}");
+    assert!(file.path().exists());
 }
 
-#[cfg(unix)]
 #[test]
 #[ignore = "builds the library again"]
 fn documentation_of_an_unknown_shape_names_a_toolchain_that_works() {

@@ -75,11 +75,16 @@ fn said(f: &Subject<'_>) -> Option<Expr> {
     }
 }
 
+#[rustfmt::skip]
 pub const OF_AN_OBSERVED_METHOD: &[Law] = &[
-    law("clears_{g}", "zeroes {g}", |f, g| size(f, g).and_then(|n| holds!(#n == 0)?.after([f.step()])))
-        .family("{g}"),
-    law("keeps_{g}", "keeps {g}", |f, g| size(f, g).and_then(|n| across(f, &n, holds!(#n == before))))
-        .family("{g}"),
+    law("clears_{g}", "zeroes {g}", |f, g| {
+        size(f, g).and_then(|n| holds!(#n == 0)?.after([f.step()]))
+    })
+    .family("{g}"),
+    law("keeps_{g}", "keeps {g}", |f, g| {
+        size(f, g).and_then(|n| across(f, &n, holds!(#n == before)))
+    })
+    .family("{g}"),
     law("increments_{g}", "adds one to {g}", |f, g| {
         size(f, g).and_then(|n| across(f, &n, holds!(#n == before + 1)))
     })
@@ -112,8 +117,8 @@ pub const OF_AN_OBSERVED_METHOD: &[Law] = &[
     law("is_seen_by_eq", "leaves an equal value only if it leaves the items", |f, g| {
         when(g.name == "iter" && f.inputs.len() > 1 && f.has(&f.inputs[0], "PartialEq Clone"))?;
         let (x, now, then) = (f.x(), reading(f, g)?, g.on([&expr!(before)]));
-        let claim = holds!(#x != before || same_elements(#now.collect::<Vec<_>>(), #then.collect::<Vec<_>>()));
-        across(f, &expr!(#x.clone()), claim)
+        let [now, then] = [now, then].map(|items| expr!(#items.collect::<Vec<_>>()));
+        across(f, &expr!(#x.clone()), holds!(#x != before || same_elements(#now, #then)))
     })
     .promised(),
     law("follows_{g}", "gives as many items as were counted by {g}", |f, g| {

@@ -73,7 +73,7 @@ impl<'a> Breadths<'a> {
 
     /// The law on the usual inputs, and on others where those may show a bug.
     fn candidates(&self, law: &Law, g: &Subject<'a>) -> Vec<Candidate> {
-        let Some(usual) = candidate(law, &self.usual, g) else {
+        let Some(mut usual) = candidate(law, &self.usual, g) else {
             return Vec::new();
         };
         // No sentence means to cover floats that overflow.
@@ -82,6 +82,11 @@ impl<'a> Breadths<'a> {
         let mut all = Vec::new();
         all.extend(is_wide.then(|| candidate(law, &self.wide, g)).flatten());
         let is_hunted = !is_wide && usual.seeks_a_bug();
+        // Examples are alike, so it says little that a law fails on few of them.
+        let has_examples = self.usual.binders != self.moderate.binders;
+        if usual.standing == Standing::Law && has_examples && !self.usual.output.is_fallible() {
+            usual.standing = Standing::Guess;
+        }
         all.push(usual);
         all.extend(
             is_hunted

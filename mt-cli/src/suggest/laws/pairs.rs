@@ -83,6 +83,7 @@ fn end(f: &Subject<'_>, g: &Subject<'_>, method: &str) -> Option<Claim> {
     holds!(#own.#method() == #theirs)
 }
 
+#[rustfmt::skip]
 pub const OF_A_PAIR: &[Law] = &[
     law("is_undone_by_{g}", "is undone by {g}", |f, g| {
         f.same(&f.inputs[0], &round_trip(f, g)?, &f.x())?
@@ -93,16 +94,12 @@ pub const OF_A_PAIR: &[Law] = &[
     .documented(documented::inverse)
     .wide(),
     // A format that rounds loses something once, and nothing after that.
-    law(
-        "is_stable_through_{g}",
-        "gives the same again for what {g} reads back",
-        |f, g| {
-            when(start_opposite(f, g))?;
-            let again = f.function.answer(f.on([&round_trip(f, g)?]));
-            f.same(f.output.answer(), &again, &f.answer())?
-                .given(f.accepts())
-        },
-    )
+    law("is_stable_through_{g}", "gives the same again for what {g} reads back", |f, g| {
+        when(start_opposite(f, g))?;
+        let again = f.function.answer(f.on([&round_trip(f, g)?]));
+        f.same(f.output.answer(), &again, &f.answer())?
+            .given(f.accepts())
+    })
     .family("undone by {g}")
     .wide(),
     law("agrees_with_{g}", "agrees with {g}", |f, g| {
@@ -126,18 +123,16 @@ pub const OF_A_PAIR: &[Law] = &[
         bounded(f, g, ">=")
     })
     .family("{g}"),
-    law(
-        "has_the_letters_of_{g}",
-        "differs only in case and punctuation from {g}",
-        |f, g| {
-            when(f.output == Ty::Text)?;
-            let (own, theirs) =
-                rivals(f, g).map(|(own, theirs)| (letters(&own), letters(&theirs)))?;
-            holds!(#own == #theirs)
-        },
-    )
+    law("has_the_letters_of_{g}", "differs only in case and punctuation from {g}", |f, g| {
+        when(f.output == Ty::Text)?;
+        let (own, theirs) =
+            rivals(f, g).map(|(own, theirs)| (letters(&own), letters(&theirs)))?;
+        holds!(#own == #theirs)
+    })
     .family("{g}"),
-    law("matches_{g}", "says what {g} does", matching).expected(),
+    law("matches_{g}", "says what {g} does", matching)
+        // Where one may refuse, two functions often agree by chance on the inputs that are left.
+        .expected_if(|f, g| *f.output.answer() != g.output || f.name.contains(&g.name)),
     law("starts_as_{g}", "gives first what {g} does", |f, g| {
         part(f, g, 0)
     })
@@ -148,20 +143,12 @@ pub const OF_A_PAIR: &[Law] = &[
     })
     .family("{g}")
     .expected(),
-    law(
-        "has_len_items",
-        "gives as many items as {g} says",
-        |f, g| counted(f, g, true),
-    )
-    .family("count")
+    law("has_len_items", "gives as many items as {g} says", |f, g| counted(f, g, true))
+        .family("count")
     .expected()
     .promised_if(|f, _| f.is_named("iter keys values")),
-    law(
-        "has_{g}_items",
-        "gives as many items as {g} says",
-        |f, g| counted(f, g, false),
-    )
-    .family("count")
+    law("has_{g}_items", "gives as many items as {g} says", |f, g| counted(f, g, false))
+        .family("count")
     .expected(),
     law("starts_with_{g}", "starts with what {g} gives", |f, g| {
         end(f, g, "next")

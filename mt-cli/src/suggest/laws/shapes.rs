@@ -86,32 +86,27 @@ fn as_ordering(f: &Subject<'_>, call: &Expr) -> Option<Expr> {
     }
 }
 
+#[rustfmt::skip]
 pub const OF_A_SHAPE: &[Law] = &[
     // A list holds far more triples than three inputs would.
-    law(
-        "is_an_order",
-        "is reflexive, antisymmetric and transitive",
-        |f, _| {
-            when(f.inputs.len() == 2 && f.inputs[0] == f.inputs[1])?;
-            let passed = |position: usize, value| match f.function.is_borrowed[position] {
-                true => value,
-                false => expr!(Clone::clone(#value)),
-            };
-            let ordering =
-                as_ordering(f, &f.on([&passed(0, expr!(this)), &passed(1, expr!(that))]))?;
-            holds!(is_an_order(&values, |this, that| #ordering))?.allowing("many_discards")
-        },
-    )
+    law("is_an_order", "is reflexive, antisymmetric and transitive", |f, _| {
+        when(f.inputs.len() == 2 && f.inputs[0] == f.inputs[1])?;
+        let passed = |position: usize, value| match f.function.is_borrowed[position] {
+            true => value,
+            false => expr!(Clone::clone(#value)),
+        };
+        let ordering =
+            as_ordering(f, &f.on([&passed(0, expr!(this)), &passed(1, expr!(that))]))?;
+        holds!(is_an_order(&values, |this, that| #ordering))?.allowing("many_discards")
+    })
     .promised(),
     law("iterator", "meets the laws of an iterator", |f, _| {
         walking(f, "stateful::iterator")
     })
     .promised(),
-    law(
-        "double_ended",
-        "meets the laws of a double-ended iterator",
-        |f, _| walking(f, "stateful::double_ended"),
-    )
+    law("double_ended", "meets the laws of a double-ended iterator", |f, _| {
+        walking(f, "stateful::double_ended")
+    })
     .promised(),
     law("sorting", "meets the laws of sorting", |f, _| {
         on_a_list(f, "sequence::sorting", true)
@@ -150,68 +145,49 @@ pub const OF_A_SHAPE: &[Law] = &[
 ];
 
 /// Here the first input of `f` is a value of the type, and `f` only gives the law its place.
+#[rustfmt::skip]
 pub const OF_A_TYPE: &[Law] = &[
-    law(
-        "reads_back",
-        "is printed as a text that parses back to the same value",
-        |f, _| {
-            let (x, ty) = (f.x(), &f.inputs[0]);
-            when(f.has(ty, "Display FromStr"))?;
-            f.same(ty, &expr!(#x.to_string().parse::<#ty>()?), &x)
-        },
-    )
+    law("reads_back", "is printed as a text that parses back to the same value", |f, _| {
+        let (x, ty) = (f.x(), &f.inputs[0]);
+        when(f.has(ty, "Display FromStr"))?;
+        f.same(ty, &expr!(#x.to_string().parse::<#ty>()?), &x)
+    })
     .promised(),
-    law(
-        "survives_json",
-        "is serialised as JSON that reads back as the same value",
-        |f, _| {
-            let (x, ty) = (f.x(), &f.inputs[0]);
-            when(f.has(ty, "Serialize Deserialize"))?;
-            f.same(
-                ty,
-                &expr!(serde_json::from_str::<#ty>(&serde_json::to_string(&#x)?)?),
-                &x,
-            )
-        },
-    )
+    law("survives_json", "is serialised as JSON that reads back as the same value", |f, _| {
+        let (x, ty) = (f.x(), &f.inputs[0]);
+        when(f.has(ty, "Serialize Deserialize"))?;
+        f.same(
+            ty,
+            &expr!(serde_json::from_str::<#ty>(&serde_json::to_string(&#x)?)?),
+            &x,
+        )
+    })
     .promised(),
-    law(
-        "order",
-        "has an `Eq`, an `Ord` and a `Hash` that agree",
-        |f, _| {
-            when(f.has(&f.inputs[0], "Ord Hash Clone"))?;
-            let (ty, values) = f.recipe().map(|one| (&one.written, one.values()))?;
-            let mut claim = Claim::new(Test::Pack(expr!(packs::general::eq_ord_hash::<#ty>())));
-            claim.generator = Some((ty.clone(), values));
-            Some(claim)
-        },
-    )
+    law("order", "has an `Eq`, an `Ord` and a `Hash` that agree", |f, _| {
+        when(f.has(&f.inputs[0], "Ord Hash Clone"))?;
+        let (ty, values) = f.recipe().map(|one| (&one.written, one.values()))?;
+        let mut claim = Claim::new(Test::Pack(expr!(packs::general::eq_ord_hash::<#ty>())));
+        claim.generator = Some((ty.clone(), values));
+        Some(claim)
+    })
     .promised(),
-    law(
-        "is_an_order",
-        "has a `PartialOrd` that is antisymmetric and transitive",
-        |f, _| {
-            when(f.has(&f.inputs[0], "PartialOrd Clone"))?;
-            holds!(is_an_order(&values, |this, that| PartialOrd::partial_cmp(
-                this, that
-            )))?
-            .allowing("many_discards")
-        },
-    )
+    law("is_an_order", "has a `PartialOrd` that is antisymmetric and transitive", |f, _| {
+        when(f.has(&f.inputs[0], "PartialOrd Clone"))?;
+        holds!(is_an_order(&values, |this, that| PartialOrd::partial_cmp(
+            this, that
+        )))?
+        .allowing("many_discards")
+    })
     .promised(),
     // What a clone shows may differ in spare capacity, which no name promises.
-    law(
-        "clone",
-        "has a clone that behaves like its original",
-        |f, _| {
-            let recipe = f
-                .recipe()
-                .filter(|one| one.is_clone && f.known.shows_its_state(one))?;
-            let values = recipe.values();
-            Some(Claim::new(Test::Pack(
-                expr!(packs::stateful::copying(#values, Clone::clone)),
-            )))
-        },
-    )
+    law("clone", "has a clone that behaves like its original", |f, _| {
+        let recipe = f
+            .recipe()
+            .filter(|one| one.is_clone && f.known.shows_its_state(one))?;
+        let values = recipe.values();
+        Some(Claim::new(Test::Pack(
+            expr!(packs::stateful::copying(#values, Clone::clone)),
+        )))
+    })
     .expected(),
 ];

@@ -57,12 +57,11 @@ fn is_monotonic(f: &Subject<'_>, g: &Subject<'_>, sign: &str) -> Option<Claim> {
     holds!(#follow_up #sign #source)
 }
 
+#[rustfmt::skip]
 pub const OF_ONE_INPUT: &[Law] = &[
-    law(
-        "is_as_documented",
-        "is equivalent to the code in its documentation",
-        |f, _| f.same_output(&f.call(), &documented::equivalent_code(f)?),
-    )
+    law("is_as_documented", "is equivalent to the code in its documentation", |f, _| {
+        f.same_output(&f.call(), &documented::equivalent_code(f)?)
+    })
     .documented(documented::equivalence),
     law("is_idempotent", "leaves its own result as it is", |f, _| {
         twice(f, &f.answer())
@@ -78,82 +77,51 @@ pub const OF_ONE_INPUT: &[Law] = &[
     .expected()
     .promised_if(|f, _| f.is_named("reverse reversed invert negate transpose"))
     .documented(|f, _| f.function.docs.promise("its own inverse|is an involution")),
-    law(
-        "keeps_the_letters",
-        "keeps the letters and digits of ASCII text",
-        |f, _| {
-            when(f.inputs[0] == Ty::Text && f.output == Ty::Text)?;
-            let (after, before) = (letters(&f.on([&expr!(ascii)])), letters(&expr!(ascii)));
-            holds!(#after == #before)
-        },
-    ),
-    law(
-        "keeps_the_size",
-        "gives something as large as `{x}`",
-        |f, _| size(f, "=="),
-    )
-    .family("size"),
-    law(
-        "never_shrinks",
-        "gives something at least as large as `{x}`",
-        |f, _| size(f, ">="),
-    )
-    .family("size"),
-    law(
-        "never_grows",
-        "gives something at most as large as `{x}`",
-        |f, _| size(f, "<="),
-    )
-    .family("size"),
-    law(
-        "works_piecewise",
-        "treats each part of its input alone",
-        |f, _| {
-            when(f.inputs == [Ty::Text] && f.output.is_sequence())?;
-            let (first, second) = (f.call(), f.on([&f.more(0)]));
-            let whole = f.on([&joined(&f.x(), &f.more(0))]);
-            holds!(#whole[..] == [&#first[..], &#second[..]].concat()[..])
-        },
-    )
+    law("keeps_the_letters", "keeps the letters and digits of ASCII text", |f, _| {
+        when(f.inputs[0] == Ty::Text && f.output == Ty::Text)?;
+        let (after, before) = (letters(&f.on([&expr!(ascii)])), letters(&expr!(ascii)));
+        holds!(#after == #before)
+    }),
+    law("keeps_the_size", "gives something as large as `{x}`", |f, _| size(f, "=="))
+        .family("size"),
+    law("never_shrinks", "gives something at least as large as `{x}`", |f, _| size(f, ">="))
+        .family("size"),
+    law("never_grows", "gives something at most as large as `{x}`", |f, _| size(f, "<="))
+        .family("size"),
+    law("works_piecewise", "treats each part of its input alone", |f, _| {
+        when(f.inputs == [Ty::Text] && f.output.is_sequence())?;
+        let (first, second) = (f.call(), f.on([&f.more(0)]));
+        let whole = f.on([&joined(&f.x(), &f.more(0))]);
+        holds!(#whole[..] == [&#first[..], &#second[..]].concat()[..])
+    })
     .family("{x}_longer"),
-    law(
-        "is_additive",
-        "of a sum is the sum of its results",
-        |f, _| {
-            let can_be_added = f.output.is_number() || f.has(&f.output, "Add");
-            when(can_be_added && f.inputs.len() == 1 && f.inputs[0].is_integer())?;
-            let (x, y) = (f.x(), f.more(0));
-            let (first, second) = (f.call(), f.on([&y]));
-            f.same_output(&f.on([&expr!(#x + #y)]), &expr!(#first + #second))
-        },
-    )
+    law("is_additive", "of a sum is the sum of its results", |f, _| {
+        let can_be_added = f.output.is_number() || f.has(&f.output, "Add");
+        when(can_be_added && f.inputs.len() == 1 && f.inputs[0].is_integer())?;
+        let (x, y) = (f.x(), f.more(0));
+        let (first, second) = (f.call(), f.on([&y]));
+        f.same_output(&f.on([&expr!(#x + #y)]), &expr!(#first + #second))
+    })
     .family("{x}_larger"),
     // A pattern, a range or a requirement that is read from a value's text accepts that value.
-    law(
-        "accepts_its_source",
-        "accepts the value whose text it was read from",
-        |f, _| {
-            let [pattern, value] = &f.inputs[..] else {
-                return None;
-            };
-            when(pattern != value && f.output.is("bool"))?;
-            when(f.has(pattern, "FromStr") && f.has(value, "Display"))?;
-            let value = &f.arguments[1];
-            let call = f.on([&expr!(#value.to_string().parse::<#pattern>()?)]);
-            holds!(#call)
-        },
-    ),
+    law("accepts_its_source", "accepts the value whose text it was read from", |f, _| {
+        let [pattern, value] = &f.inputs[..] else {
+            return None;
+        };
+        when(pattern != value && f.output.is("bool"))?;
+        when(f.has(pattern, "FromStr") && f.has(value, "Display"))?;
+        let value = &f.arguments[1];
+        let call = f.on([&expr!(#value.to_string().parse::<#pattern>()?)]);
+        holds!(#call)
+    }),
 ];
 
+#[rustfmt::skip]
 pub const OF_TWO_INPUTS: &[Law] = &[
-    law(
-        "is_symmetric",
-        "does not depend on the order of its arguments",
-        |f, _| {
-            let (a, b) = two(f)?;
-            f.same_output(&f.call(), &f.on([&b, &a]))
-        },
-    )
+    law("is_symmetric", "does not depend on the order of its arguments", |f, _| {
+        let (a, b) = two(f)?;
+        f.same_output(&f.call(), &f.on([&b, &a]))
+    })
     .family("symmetry")
     .expected()
     .promised_if(|f, _| {
@@ -168,63 +136,42 @@ pub const OF_TWO_INPUTS: &[Law] = &[
         f.same_output(&f.on([&f.call(), &c]), &f.on([&a, &f.on([&b, &c])]))
     })
     .documented(|f, _| f.function.docs.promise("is associative")),
-    law(
-        "absorbs_a_repeat",
-        "of a value and itself is that value",
-        |f, _| {
-            let (a, _) = two(f).filter(|_| f.output == f.inputs[0])?;
-            f.same_output(&f.on([&a, &a]), &a)
-        },
-    )
+    law("absorbs_a_repeat", "of a value and itself is that value", |f, _| {
+        let (a, _) = two(f).filter(|_| f.output == f.inputs[0])?;
+        f.same_output(&f.on([&a, &a]), &a)
+    })
     .family("diagonal"),
-    law(
-        "ties_alike",
-        "gives one result for any value and itself",
-        |f, _| {
-            let (a, b) = two(f)?;
-            f.same_output(&f.on([&a, &a]), &f.on([&b, &b]))?
-                .allowing("constant_output")
-        },
-    )
+    law("ties_alike", "gives one result for any value and itself", |f, _| {
+        let (a, b) = two(f)?;
+        f.same_output(&f.on([&a, &a]), &f.on([&b, &b]))?
+            .allowing("constant_output")
+    })
     .family("diagonal"),
-    law(
-        "ignores_a_common_start",
-        "ignores what both texts start with",
-        |f, _| {
-            let ((a, b), start) = (two(f).filter(|_| f.inputs[0] == Ty::Text)?, f.more(0));
-            f.same_output(&f.on([&joined(&start, &a), &joined(&start, &b)]), &f.call())
-        },
-    ),
+    law("ignores_a_common_start", "ignores what both texts start with", |f, _| {
+        let ((a, b), start) = (two(f).filter(|_| f.inputs[0] == Ty::Text)?, f.more(0));
+        f.same_output(&f.on([&joined(&start, &a), &joined(&start, &b)]), &f.call())
+    }),
     law("scales", "doubles when both arguments do", |f, _| {
         let (a, b) = two(f).filter(|_| f.output.is_integer() && f.output == f.inputs[0])?;
         let (doubled, source) = (f.on([&expr!(2 * #a), &expr!(2 * #b)]), f.call());
         holds!(#doubled == 2 * #source)
     }),
-    law(
-        "counts_what_is_added",
-        "counts the characters that are appended",
-        |f, _| {
-            let (a, b) = two(f).filter(|_| f.inputs[0] == Ty::Text && f.output.is("usize"))?;
-            let count = f.on([&a, &joined(&a, &b)]);
-            holds!(#count == #b.chars().count())
-        },
-    )
+    law("counts_what_is_added", "counts the characters that are appended", |f, _| {
+        let (a, b) = two(f).filter(|_| f.inputs[0] == Ty::Text && f.output.is("usize"))?;
+        let count = f.on([&a, &joined(&a, &b)]);
+        holds!(#count == #b.chars().count())
+    })
     .expected(),
-    law(
-        "is_least_on_equals",
-        "tells different inputs from equal ones",
-        |f, _| tells_apart(f, ">"),
-    )
-    .expected(),
-    law(
-        "is_greatest_on_equals",
-        "tells different inputs from equal ones",
-        |f, _| tells_apart(f, "<"),
-    )
+    law("is_least_on_equals", "tells different inputs from equal ones", |f, _| tells_apart(f, ">"))
+        .expected(),
+    law("is_greatest_on_equals", "tells different inputs from equal ones", |f, _| {
+        tells_apart(f, "<")
+    })
     .expected(),
 ];
 
 /// Here `g` is `f` with one argument changed.
+#[rustfmt::skip]
 pub const OF_A_FOLLOW_UP: &[Law] = &[
     law("same_with_{g}", "gives the same when {g}", |f, g| {
         f.same_output(&g.call(), &f.call())
@@ -239,15 +186,11 @@ pub const OF_A_FOLLOW_UP: &[Law] = &[
         is_monotonic(f, g, "<=")
     })
     .family("{g}"),
-    law(
-        "extends_with_{g}",
-        "only adds to its result when {g}",
-        |f, g| {
-            when(g.change? == Change::Longer && f.output.is_sequence())?;
-            let (source, follow_up) = (f.call(), g.call());
-            holds!(prefix(#source, #follow_up))
-        },
-    )
+    law("extends_with_{g}", "only adds to its result when {g}", |f, g| {
+        when(g.change? == Change::Longer && f.output.is_sequence())?;
+        let (source, follow_up) = (f.call(), g.call());
+        holds!(prefix(#source, #follow_up))
+    })
     .family("{g}"),
     law("negates_with_{g}", "is negated when {g}", |f, g| {
         when(g.change? == Change::Sign && f.output.is_signed())?;

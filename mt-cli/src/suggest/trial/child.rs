@@ -12,7 +12,7 @@ use crate::suggest::fence;
 
 const RELATION_LIMIT: Duration = Duration::from_secs(5);
 pub const CALL_LIMIT: Duration = Duration::from_secs(2);
-/// A call that takes this long, on an input just below one that hangs, shows a slow function.
+/// A call that takes this long, on an input below one that hangs, shows a function that is slow.
 const SLOW: Duration = Duration::from_millis(50);
 const SHRINK_LIMIT: Duration = Duration::from_secs(8);
 const LONGEST_LINE: u64 = 1 << 24;
@@ -75,8 +75,8 @@ fn has_quit(status: ExitStatus) -> bool {
 }
 
 /// Calls whose hashes are `known` fail without being made, so that the library shrinks them.
-/// Also says whether a call after those was slow.
-fn run_once(mut command: Command, known: Option<&[u64]>) -> io::Result<(End, bool)> {
+/// Also gives the time of the slowest call after those.
+fn run_once(mut command: Command, known: Option<&[u64]>) -> io::Result<(End, Duration)> {
     let (output, theirs) = io::pipe()?;
     let hashes = known.unwrap_or_default();
     let mut child = command
@@ -91,7 +91,8 @@ fn run_once(mut command: Command, known: Option<&[u64]>) -> io::Result<(End, boo
     let (sender, messages) = mpsc::sync_channel(64);
     std::thread::spawn(move || forward(output, &sender));
     let (mut results, mut call, mut cause) = (Vec::new(), None, None);
-    let (mut is_done, mut is_shrinking, mut is_slow) = (false, false, false);
+    let (mut is_done, mut is_shrinking, mut slowest) = (false, false, Duration::ZERO);
+    let started = Instant::now();
     loop {
         let limit = call.as_ref().map_or(RELATION_LIMIT, |_| CALL_LIMIT);
         let waiting = Instant::now();
@@ -101,8 +102,14 @@ fn run_once(mut command: Command, known: Option<&[u64]>) -> io::Result<(End, boo
                 call = Some(next);
             }
             Ok(Message::Returned) => {
-                is_slow |= is_shrinking && waiting.elapsed() > SLOW;
+                if is_shrinking {
+                    slowest = slowest.max(waiting.elapsed());
+                }
                 call = None;
+                if started.elapsed() > 2 * RELATION_LIMIT {
+                    cause = Some(Cause::Hang);
+                    break;
+                }
             }
             Ok(Message::Tried(tried)) => {
                 results.push(tried);
@@ -126,7 +133,7 @@ fn run_once(mut command: Command, known: Option<&[u64]>) -> io::Result<(End, boo
         None if has_quit(status) => End::HadEffects,
         _ => End::Stalled(cause.unwrap_or(Cause::Crash), call),
     };
-    Ok((end, is_slow))
+    Ok((end, slowest))
 }
 
 /// The largest magnitude in the `Debug` text of an input.
@@ -140,25 +147,27 @@ fn largest_number(input: &str) -> f64 {
 fn explain(command: &dyn Fn() -> Command, mut cause: Cause, mut call: Call) -> io::Result<Fate> {
     let started = Instant::now();
     let mut known = Vec::new();
-    // Whether the inputs just below this one are all answered at once.
-    let mut is_isolated = false;
+    let (mut is_smallest, mut slowest) = (false, Duration::ZERO);
     while started.elapsed() < SHRINK_LIMIT {
         let more = [&known[..], &[call.hash]].concat();
-        match run_once(command(), Some(&more))? {
-            (End::HadEffects, _) => return Ok(Fate::HadEffects),
-            (End::Stalled(why, Some(smaller)), false) => {
+        let (end, time) = run_once(command(), Some(&more))?;
+        slowest = slowest.max(time);
+        match end {
+            End::HadEffects => return Ok(Fate::HadEffects),
+            End::Stalled(why, Some(smaller)) if time < SLOW => {
                 (cause, call, known) = (why, smaller, more)
             }
-            (end, is_slow) => {
-                is_isolated = !is_slow && matches!(end, End::Done(_));
+            end => {
+                is_smallest = matches!(end, End::Done(_));
                 break;
             }
         }
     }
     let size = largest_number(&call.input);
+    let is_sudden = is_smallest && slowest < SLOW || size <= 3.0 && slowest < 10 * SLOW;
     let is_a_bug = match cause {
         // A busy machine must not pass for a hang, so it has to happen again.
-        Cause::Hang if size <= 3.0 || is_isolated => {
+        Cause::Hang if is_sudden => {
             let (end, _) = run_once(command(), Some(&known))?;
             matches!(end, End::Stalled(Cause::Hang, Some(again)) if again == call)
         }

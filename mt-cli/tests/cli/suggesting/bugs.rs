@@ -16,12 +16,13 @@ fn bugs(written: &str) -> Vec<&str> {
 const STALLING: &str = r#"
 pub fn zeros(mut n: u32) -> u32 { let mut count = 0u32; while n % 2 == 0 { n /= 2; count = count.wrapping_add(1) } count }
 pub fn depth(n: u32) -> u32 { if n == 1 { 0 } else { 1 + depth(n / 2) } }
+pub fn nap(seconds: u8) { std::thread::sleep(std::time::Duration::from_secs(seconds.into())) }
 pub fn triangle(n: u32) -> u64 { if n == 0 { 0 } else { u64::from(n) + triangle(n - 1) } }
 "#;
 
 #[test]
 #[ignore = "builds the library again"]
-fn a_hang_or_an_endless_recursion_is_a_bug_and_a_deep_one_is_not() {
+fn a_hang_or_an_endless_recursion_is_a_bug_and_a_slow_or_deep_one_is_not() {
     let project = Project::new("stalling", STALLING);
     let said = [
         "n = 0\n    it did not return in time",
