@@ -8,7 +8,7 @@ use crate::engine::{self, Relation, Runner, relations};
 use crate::model::protocol::{LIST, PREVIEW};
 use crate::model::{Outcome, ProblemKind};
 use crate::pin;
-use crate::report::{preview, record, terminal};
+use crate::report::{preview, record, terminal, whole};
 use crate::text::printable;
 
 /// The exit code of an answer to the tool, which keeps that from passing for a test.
@@ -17,6 +17,7 @@ const LISTED: i32 = 75;
 /// The body of every generated test.
 pub fn test(relation: &Relation) {
     engine::serve_if_child(relation);
+    engine::examination::serve_if_asked(relation);
     if std::env::var_os(LIST).is_some() {
         let listing = Vec::from_iter(
             relations()
@@ -45,7 +46,9 @@ pub fn test(relation: &Relation) {
         let mut notes = Vec::from_iter(pins.map(|pin| pin::add(&outcome.relation, pin)));
         notes.dedup();
         outcome.pin_note = Some(notes.join("\n"));
+        engine::examination::examine(&mut outcome);
     }
+    whole::keep(&mut outcome);
     if let Some(folder) = &outcome.settings.record
         && let Err(cause) = record::write(&outcome, &outcome.relation.root().join(folder))
     {

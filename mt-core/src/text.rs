@@ -1,10 +1,25 @@
 //! Keeps users' values short and harmless.
 
 use std::fmt::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
-/// The bytes kept at each end of a value.
-const END: usize = 32 * 1024;
 const NOTE: (&str, &str) = (" … ", " bytes cut … ");
+
+static KEEPS_WHOLE: AtomicBool = AtomicBool::new(false);
+
+/// For a process that runs one case, and so has the memory for far longer values.
+pub(crate) fn keep_whole() {
+    KEEPS_WHOLE.store(true, Ordering::Relaxed);
+}
+
+pub(crate) fn keeps_whole() -> bool {
+    KEEPS_WHOLE.load(Ordering::Relaxed)
+}
+
+/// Whether [`bounded`] may have cut it.
+pub(crate) fn is_cut(text: &str) -> bool {
+    text.contains(NOTE.1)
+}
 
 /// The last place at or before `byte` where a character starts or the text ends.
 pub(crate) fn boundary_before(text: &str, byte: usize) -> usize {
@@ -30,15 +45,17 @@ pub(crate) fn bounded(value: fmt::Arguments<'_>) -> String {
 
     impl Write for Ends {
         fn write_str(&mut self, text: &str) -> fmt::Result {
+            // The bytes kept at each end.
+            let end: usize = if keeps_whole() { 8 << 20 } else { 32 << 10 };
             let room = if self.tail.is_empty() {
-                boundary_before(text, END.saturating_sub(self.head.len()))
+                boundary_before(text, end.saturating_sub(self.head.len()))
             } else {
                 0
             };
             self.head.push_str(&text[..room]);
             self.tail.push_str(&text[room..]);
-            if self.tail.len() > 2 * END {
-                let excess = boundary_before(&self.tail, self.tail.len() - END);
+            if self.tail.len() > 2 * end {
+                let excess = boundary_before(&self.tail, self.tail.len() - end);
                 self.tail.drain(..excess);
                 self.cut += excess;
             }

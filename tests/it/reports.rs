@@ -14,7 +14,10 @@ fn snapshot(outcome: &Outcome) -> String {
             .collect::<Vec<_>>()
             .join("N")
             .replace("step\n", "steps\n"),
-        false => line.to_owned(),
+        false => match line.strip_prefix("  failed at ") {
+            Some(rest) => format!("  failed at …: {}", rest.split_once(": ").unwrap().1),
+            None => line.to_owned(),
+        },
     };
     outcome
         .to_string()
@@ -73,11 +76,189 @@ fn long_values_are_cut_and_get_a_diff() {
         &report,
         &[
             "bytes cut",
-            "- …7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 1, 7,",
-            "+ …7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 0, 7,",
+            "  @ line 500\n      7,\n      7,\n  -   1,\n  +   0,\n      7,\n      7,\n",
         ],
     );
     assert!(report.len() < 1_000, "{report}");
+}
+
+/// The snapshot below its headline and its place.
+fn body(outcome: &Outcome) -> String {
+    snapshot(outcome).split_once("\n\n").unwrap().1.to_owned()
+}
+
+#[test]
+fn a_block_names_its_claim_its_lets_and_its_loop_variables() {
+    let line = line!() + 9;
+    let outcome = run(suite! {
+        for x in Just(vec![2, 1, 0]) {
+            block: {
+                let sorted = sort(x);
+                let (first, count) = (sorted[0], sorted.len());
+                count == 3;
+                for i in 1..count {
+                    first <= 2
+                        && sorted[i - 1] <= sorted[i];
+                }
+            }
+        }
+    });
+    let expected = "  x              = [2, 1, 0]
+  sorted         = [1, 0, 2]
+  sorted.len()   = 3
+  first          = 1
+  count          = 3
+  i              = 1
+  sorted[i - 1]  = 1
+  sorted[i]      = 0
+
+  failed at …: sorted[i - 1] <= sorted[i]
+";
+    assert_eq!(body(&outcome), expected);
+    assert_says(&outcome, &[&format!("failed at {}:{line}: ", file!())]);
+}
+
+#[test]
+fn every_kind_of_claim_is_named() {
+    fn stacks() -> metamorphic::generate::States<Vec<u8>> {
+        metamorphic::states! {
+            let mut stack = Vec::new();
+            for top: u8 { stack.push(top); }
+            stack.len() < 2;
+        }
+    }
+    let relations = suite! {
+        for x: Vec<i32> {
+            call: { subset(x, x); subset(x, vec![0]); x == x }
+            either: { x == x; x.is_empty() || x.len() == 1 }
+            early: { if x.len() > 1 { return x.is_empty(); } x == x }
+            closure: { x.iter().for_each(|n| { *n < 1; }); x == x }
+        }
+        for stack in stacks() { step: stack.len() < 1000; }
+    };
+    let claims = [
+        "subset(x, vec![0])",
+        "x.is_empty() || x.len() == 1",
+        "x.is_empty()",
+        "*n < 1",
+        "stack.len() < 2",
+    ];
+    for (relation, claim) in relations.into_iter().zip(claims) {
+        assert_says(body(&run(vec![relation])), &[&format!("…: {claim}\n")]);
+    }
+}
+
+#[test]
+fn no_value_is_listed_as_a_row_and_as_a_side() {
+    let outcome = run(suite! {
+        for x in Just(vec![2, 1, 0]) { twice: { let once = sort(x); &once == &(sort(once)) } }
+    });
+    let expected = "  x           = [2, 1, 0]
+  once        = [1, 0, 2]
+  sort(once)  = [0, 1, 2]
+
+  failed at …: &once == &(sort(once))
+";
+    assert_eq!(body(&outcome), expected);
+}
+
+#[test]
+fn a_let_whose_type_is_settled_later_needs_no_debug() {
+    struct Secret(u8);
+    assert!(
+        run(suite! {
+            for n: u8 {
+                later: {
+                    let (mut list, mut best, copy) = (Vec::new(), None, n);
+                    let result = if n > 0 { Ok(n) } else { Err(Default::default()) };
+                    let _: &Result<u8, Box<[Secret]>> = &result;
+                    list.push(Secret(copy));
+                    best.replace(Secret(n));
+                    list[0].0 == best.unwrap().0
+                }
+            }
+        })
+        .passed()
+    );
+}
+
+#[test]
+fn the_draws_of_a_generator_are_not_listed() {
+    #[derive(Clone, Debug)]
+    struct Sum(u32);
+    let outcome = run(suite! {
+        for sum in metamorphic::generate::from_fn(|| Sum((0..9).map(|_| draw(1..5u32)).sum())) {
+            sum.0 < 9
+        }
+    });
+    assert_eq!(body(&outcome), "  sum    = Sum(9)\n  sum.0  = 9\n");
+}
+
+#[test]
+fn text_of_several_lines_gets_a_line_diff() {
+    fn page(n: u8) -> String {
+        format!("a\nb\nc\nd\n  {n}\ne\\n, [\n")
+    }
+    let expected = r#"
+  --- page(n)
+  +++ page(0)
+  @ line 3
+    c\n
+    d\n
+  -   1\n
+  +   0\n
+    e\\n, [\n
+    "
+"#;
+    let report = body(&run(suite! { page(n) == page(0) }));
+    assert!(report.ends_with(expected), "{report}");
+}
+
+#[test]
+fn a_large_structure_gets_a_line_diff() {
+    #[derive(Debug, PartialEq)]
+    struct Order {
+        customer: &'static str,
+        marks: [char; 2],
+        items: Vec<(&'static str, u8)>,
+    }
+    fn order(n: u8) -> Order {
+        let mut items = vec![
+            ("apples, green and sour", 1),
+            ("pears (ripe", 2),
+            ("plums from afar", 3),
+        ];
+        items.extend((n > 0).then_some(("figs", n)));
+        let (customer, marks) = ("Ada", ['"', '[']);
+        Order {
+            customer,
+            marks,
+            items,
+        }
+    }
+    let expected = r#"
+  --- order(n)
+  +++ order(0)
+  @ line 6
+        ("pears (ripe", 2),
+        ("plums from afar", 3),
+  -     ("figs", 1),
+      ],
+    }
+"#;
+    let report = body(&run(suite! { order(n) == order(0) }));
+    assert!(report.ends_with(expected), "{report}");
+}
+
+#[test]
+fn a_long_line_shows_where_it_first_differs() {
+    fn line(n: u8) -> String {
+        format!("{0}{n}{0}", "-".repeat(500))
+    }
+    assert_says(
+        run(suite! { line(n) == line(0) }),
+        &["first differ at byte 501", "-1-", "-0-"],
+    );
 }
 
 #[test]

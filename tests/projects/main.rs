@@ -8,3 +8,4 @@ mod docs;
 mod environment;
 mod pins;
 mod project;
+mod reports;

@@ -73,14 +73,18 @@ impl Project {
     }
 
     /// All projects share a target folder, so that the dependencies build once.
-    pub fn cargo(&self, arguments: &str) -> Run {
+    pub fn cargo_command(&self, arguments: &str) -> Command {
         let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("projects");
-        Run::of(
-            command(env!("CARGO"))
-                .args(arguments.split(' '))
-                .current_dir(self.0.path())
-                .env("CARGO_TARGET_DIR", target),
-        )
+        let mut command = command(env!("CARGO"));
+        command
+            .args(arguments.split(' '))
+            .current_dir(self.0.path())
+            .env("CARGO_TARGET_DIR", target);
+        command
+    }
+
+    pub fn cargo(&self, arguments: &str) -> Run {
+        Run::of(&mut self.cargo_command(arguments))
     }
 }
 

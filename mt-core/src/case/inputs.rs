@@ -6,7 +6,7 @@ use std::panic::Location;
 
 use super::chooser::reuse::Mark;
 use super::conclusion::unusable;
-use crate::model::{Line, Pinned, Plan, Stored};
+use crate::model::{Pinned, Plan, Stored};
 
 /// Not the first, so that a run of one case still checks something.
 const SIMPLEST_CASE: u64 = 7;
@@ -60,8 +60,6 @@ pub(crate) struct Extras {
     pinned_draws_used: usize,
     pub origins: Vec<Origin>,
     pub echo: Echo,
-    /// The draws that build the input being filled.
-    pub draws: Vec<Line>,
     /// Whether the steps of a state have built the input being filled.
     pub has_history: bool,
     /// The results of the step being taken.

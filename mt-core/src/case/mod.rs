@@ -3,6 +3,7 @@
 //! `#[inline(always)]` marks what every passing case runs. Tests are debug builds, where a cheap
 //! case costs over 5% more without it.
 
+mod backtrace;
 pub mod calling;
 mod chooser;
 mod conclusion;
@@ -164,6 +165,7 @@ impl Case {
         );
         if self.chooser.is_recording() {
             self.journal.keep_record(self.chooser.finish());
+            backtrace::keep(&self.journal, &ending);
         }
         Trial {
             ending,

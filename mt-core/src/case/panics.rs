@@ -24,6 +24,7 @@ impl Quiet {
             let previous = panic::take_hook();
             panic::set_hook(Box::new(move |info| match info.location() {
                 Some(at) if QUIET.get() => {
+                    super::backtrace::capture();
                     PLACE.set(format!("{}:{}:{}", at.file(), at.line(), at.column()))
                 }
                 _ => previous(info),

@@ -4,6 +4,7 @@ mod adapter;
 mod checks;
 mod child;
 mod controls;
+pub(crate) mod examination;
 mod executor;
 #[cfg(all(feature = "fuzz", unix))]
 pub(crate) mod guided;

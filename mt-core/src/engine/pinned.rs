@@ -24,9 +24,10 @@ pub(super) fn run(
 ) -> Result<(), Problem> {
     for number in 0..outcome.settings.options.examples.len() as u64 {
         let seed = outcome.settings.seed();
-        let trial = executor.run(&Plan::Example { number, seed }, Detail::Values);
+        let plan = Plan::Example { number, seed };
+        let trial = executor.run(&plan, Detail::Values);
         if let Err(problem) = judge_example(outcome, &trial, format!("example {}", number + 1)) {
-            outcome.evidence = executor.evidence().clone();
+            stop_at(outcome, executor, plan);
             return Err(problem);
         }
     }
@@ -36,7 +37,7 @@ pub(super) fn run(
         may_be_anothers,
     } in pins
     {
-        let trial = run_pin(outcome, executor, pin);
+        let trial = run_pin(outcome, executor, pin.clone());
         if may_be_anothers
             && matches!(
                 trial.ending,
@@ -47,12 +48,19 @@ pub(super) fn run(
         }
         outcome.counts.pins += 1;
         if let Err(problem) = judge(outcome, &trial, name) {
-            outcome.evidence = executor.evidence().clone();
+            stop_at(outcome, executor, Plan::Pinned(Box::new(pin)));
             return Err(problem);
         }
     }
     executor.forget_cases();
     Ok(())
+}
+
+fn stop_at(outcome: &mut Outcome, executor: &mut Executor, plan: Plan) {
+    outcome.evidence = executor.evidence().clone();
+    if let Some(found) = &mut outcome.counterexample {
+        found.plan = Some(plan);
+    }
 }
 
 /// A pin of a hang brings its own time limit, so that it fails the test and does not stall it.

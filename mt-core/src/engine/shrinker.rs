@@ -169,6 +169,10 @@ impl Shrinker {
         }
         Counterexample {
             pin: self.pin(executor),
+            plan: self.best.record().map(|record| Plan::Replay {
+                record: record.clone(),
+                redraw: None,
+            }),
             case: Shown::of(&self.best),
             rerun: self.rerun.as_ref().map(Shown::of),
             found: Found::Case(self.number),

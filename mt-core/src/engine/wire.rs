@@ -7,8 +7,8 @@ use crate::case::Policy;
 use crate::choice::{Choice, Float, Int, Opaque, Patch, Record, Role};
 use crate::codec::{json_enums, json_structs};
 use crate::model::{
-    Blame, Calls, Detail, Ending, Event, Evidence, Extent, Label, Notes, Pinned, Plan, Sign,
-    SignKind, Stored, Trace, Trial,
+    Blame, Calls, Detail, Ending, Event, Evidence, Extent, FailedClaim, Label, Notes, Pinned, Plan,
+    Sign, SignKind, Stored, Trace, Trial,
 };
 
 json_structs! {
@@ -25,8 +25,9 @@ json_structs! {
     Pinned { inputs, draws, drawn, hangs_for }
     Stored { name, json, choices }
     Trial { ending, notes }
-    Notes { record, trace, sides, stored, drawn, fixture, compares_noise }
+    Notes { record, trace, sides, claim, backtrace, stored, drawn, fixture, compares_noise }
     Trace { lines, omitted }
+    FailedClaim { text, place }
     Evidence { signs, labels, origins, answers, refusals, extent }
     Sign { kind, subject, seen, output }
     Label { name, held, violated, required }

@@ -1,6 +1,5 @@
 //! `draw`: a choice in the middle of a user's own code.
 
-use std::fmt::Debug;
 use std::panic::Location;
 use std::rc::Rc;
 
@@ -9,8 +8,8 @@ use proptest::strategy::Strategy;
 use super::foreign;
 use super::scalar::Scalar;
 use super::storage::abilities_of_a_draw;
-use crate::case::{self, Case, Echo, reuse, shown, size, unusable};
-use crate::model::{Blame, Event, Line, Part};
+use crate::case::{self, Case, Echo, reuse, size, unusable};
+use crate::model::{Blame, Event};
 
 pub(crate) fn running() -> Rc<Case> {
     case::current().expect(
@@ -62,11 +61,7 @@ pub fn draw<S: Strategy>(strategy: S) -> S::Value {
     let value = drawing(&case, || {
         size::at_site(&case.chooser, location, || echoed(&case, location, &build))
     });
-    if !case.journal.wants_values() {
-        return value;
-    }
-    if case.conclusion.blame() == Blame::Generator {
-        keep_for_the_report(&case, scalar.is_some().then_some(&strategy), &value);
+    if !case.journal.wants_values() || case.conclusion.blame() == Blame::Generator {
         return value;
     }
     let abilities = abilities_of_a_draw();
@@ -79,23 +74,6 @@ pub fn draw<S: Strategy>(strategy: S) -> S::Value {
         abilities.store.and_then(|store| store(&value)),
     ));
     value
-}
-
-/// Keeps a draw that builds an input, in case the input's `Debug` text hides it.
-fn keep_for_the_report(case: &Case, range: Option<&impl Debug>, value: &dyn Debug) {
-    const MOST: usize = 1_000;
-    if case.chooser.is_filling()
-        && size::depth(&case.chooser) == 1
-        && case.inputs.extras().draws.len() < MOST
-    {
-        let name = range.map_or_else(|| "draw(…)".into(), |range| format!("draw({range:?})"));
-        let line = Line {
-            name,
-            value: shown(value),
-            part: Part::Step,
-        };
-        case.inputs.extras().draws.push(line);
-    }
 }
 
 fn echoed<T>(case: &Case, location: &'static Location<'static>, build: &dyn Fn() -> T) -> T {

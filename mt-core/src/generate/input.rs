@@ -302,19 +302,7 @@ fn note_input(case: &Case, name: &str, value: &dyn Debug, json: Option<String>) 
             json,
             choices: choices.unwrap_or_else(|| NOTHING.clone()),
         }));
-        let text = shown(value);
-        let draws = std::mem::take(&mut case.inputs.extras().draws);
-        // A text with fewer words than the value took draws cannot show how it was built.
-        let words = text
-            .split(|character: char| !character.is_alphanumeric())
-            .filter(|word| !word.is_empty())
-            .count();
-        if draws.len() > words + 1 && text.contains(['{', '(', '<']) {
-            draws
-                .into_iter()
-                .for_each(|line| case.journal.add(Event::Line(line)));
-        }
-        case.journal.note(name, Part::Input, text);
+        case.journal.note(name, Part::Input, shown(value));
     }
 }
 

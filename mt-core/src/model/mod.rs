@@ -21,7 +21,7 @@ pub(crate) use outcome::{
 };
 pub(crate) use settings::Settings;
 pub use trace::Part;
-pub(crate) use trace::{Line, Trace};
+pub(crate) use trace::{FailedClaim, Line, Trace};
 pub(crate) use trial::{
     Blame, Detail, Ending, Event, NOISE_PROBE, Notes, Pinned, Plan, Stored, Trial,
 };

@@ -9,8 +9,8 @@ use super::description::Description;
 use super::evidence::Evidence;
 use super::record;
 use super::settings::Settings;
-use super::trace::{Line, Trace};
-use super::trial::{Ending, Pinned, Trial};
+use super::trace::{FailedClaim, Line, Trace};
+use super::trial::{Ending, Pinned, Plan, Trial};
 
 /// What came of running a relation. `Display` gives the report.
 #[derive(Clone, Debug)]
@@ -34,6 +34,8 @@ pub struct Outcome {
     pub(crate) caught: Vec<(&'static str, Vec<&'static str>)>,
     /// What became of the counterexample's pin.
     pub(crate) pin_note: Option<String>,
+    /// Where the report stands uncut, or why it could not be written.
+    pub(crate) whole_note: Option<String>,
     pub(crate) elapsed: Duration,
 }
 
@@ -124,6 +126,10 @@ pub(crate) struct Shown {
     pub ending: Ending,
     pub trace: Trace,
     pub sides: Vec<Line>,
+    pub claim: Option<FailedClaim>,
+    pub backtrace: Option<String>,
+    /// What it printed when it ran alone.
+    pub printed: String,
 }
 
 impl Shown {
@@ -133,6 +139,9 @@ impl Shown {
             ending: trial.ending.clone(),
             trace: notes.map(|notes| notes.trace.clone()).unwrap_or_default(),
             sides: notes.map(|notes| notes.sides.clone()).unwrap_or_default(),
+            claim: notes.and_then(|notes| notes.claim.clone()),
+            backtrace: notes.and_then(|notes| notes.backtrace.clone()),
+            printed: String::new(),
         }
     }
 }
@@ -161,6 +170,8 @@ pub(crate) struct Counterexample {
     pub found: Found,
     pub shrinking: Shrinking,
     pub pin: Option<Pinned>,
+    /// What runs the case again.
+    pub plan: Option<Plan>,
 }
 
 impl Counterexample {
@@ -172,6 +183,7 @@ impl Counterexample {
             found,
             shrinking: Shrinking::default(),
             pin: None,
+            plan: None,
         }
     }
 }
@@ -209,6 +221,7 @@ impl Outcome {
             rate: None,
             caught: Vec::new(),
             pin_note: None,
+            whole_note: None,
             elapsed: Duration::ZERO,
         }
     }
@@ -277,7 +290,7 @@ impl Outcome {
             .collect()
     }
 
-    /// The `Debug` text of an input or a call in the counterexample, by its name in the report.
+    /// The `Debug` text of an input, a `let` or a call in the counterexample, by its name in the report.
     pub fn value(&self, name: &str) -> Option<&str> {
         let case = &self.counterexample.as_ref()?.case;
         case.trace

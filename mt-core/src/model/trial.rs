@@ -1,6 +1,6 @@
 //! What a case is asked to do, and what came of it.
 
-use super::trace::{Line, Trace};
+use super::trace::{FailedClaim, Line, Trace};
 use crate::choice::{Choice, Record};
 
 /// The round in which a case runs again only to see whether the system agrees with itself.
@@ -172,6 +172,9 @@ pub(crate) struct Notes {
     pub trace: Trace,
     /// The operands of a comparison that failed.
     pub sides: Vec<Line>,
+    pub claim: Option<FailedClaim>,
+    /// Of its panic, if `RUST_BACKTRACE` asks for one.
+    pub backtrace: Option<String>,
     pub stored: Vec<Stored>,
     pub drawn: Vec<Option<String>>,
     /// The text of its fixtures, which tells them apart wherever they stand in their file.

@@ -6,8 +6,8 @@ use std::time::{Duration, SystemTime};
 
 use mt_options::StableHasher;
 
+use super::case::explain;
 use super::replay::replay;
-use super::terminal;
 use crate::codec::ToJson;
 use crate::files;
 use crate::model::record::{self, Record, Status};
@@ -56,7 +56,7 @@ fn case(case: &Shown, outcome: &Outcome) -> record::Case {
             Ending::Errored { .. } => record::Ending::Errored,
             _ => record::Ending::Violated,
         },
-        explanation: terminal::explain(&case.ending, outcome).map(|text| cut(&text, VALUE_WIDTH)),
+        explanation: explain(&case.ending, outcome).map(|text| cut(&text, VALUE_WIDTH)),
         values: case.trace.lines.iter().map(short).collect(),
         sides: case.sides.iter().map(short).collect(),
     }

@@ -2,163 +2,10 @@
 
 use std::fmt;
 
+use super::page::{GREEN, Page, RED, Style, VALUE_WIDTH, YELLOW};
 use super::replay::replay;
-use crate::model::{
-    Blame, Counterexample, Ending, Found, Label, Line, Outcome, ProblemKind, Rate, Shown,
-};
-use crate::text::{cut, first_difference, printable};
-
-const VALUE_WIDTH: usize = 160;
-/// A value longer than this is hard to compare by eye.
-const LONG: usize = 60;
-const NAME_WIDTH: usize = 44;
-const MAX_LINES: usize = 20;
-const MAX_VALUES: usize = 40;
-
-const RED: &str = "1;31";
-const GREEN: &str = "32";
-const YELLOW: &str = "1;33";
-
-struct Page {
-    text: String,
-    colour: bool,
-}
-
-impl Page {
-    fn paint(&self, style: &str, text: &str) -> String {
-        if self.colour {
-            format!("\x1b[{style}m{text}\x1b[0m")
-        } else {
-            text.into()
-        }
-    }
-
-    /// Every piece of a user's text passes through here or through `values`.
-    fn say(&mut self, text: &str) {
-        for line in cut(text, 5 * VALUE_WIDTH).split('\n').take(MAX_LINES / 2) {
-            self.text += &format!("  {}\n", printable(line));
-        }
-    }
-
-    fn gap(&mut self) {
-        if !self.text.ends_with("\n\n") {
-            self.text.push('\n');
-        }
-    }
-
-    /// `omitted` more lines were never kept.
-    fn values(&mut self, lines: &[&Line], omitted: usize) {
-        let widths = lines
-            .iter()
-            .filter(|line| !line.value.is_empty())
-            .map(|line| line.name.chars().count());
-        let width = widths
-            .filter(|width| *width <= NAME_WIDTH)
-            .max()
-            .unwrap_or(0);
-        let hidden = MAX_VALUES / 2..lines.len().saturating_sub(MAX_VALUES / 2);
-        for (index, line) in lines.iter().enumerate() {
-            let name = printable(&cut(&line.name, VALUE_WIDTH));
-            if index == hidden.start && !hidden.is_empty() {
-                self.say(&format!("… {} more values", hidden.len() + omitted));
-            } else if line.value.is_empty() && !hidden.contains(&index) {
-                self.text += &format!("  {name}\n");
-            } else if !hidden.contains(&index) {
-                self.text += &format!(
-                    "  {name:width$}  = {}\n",
-                    printable(&cut(&line.value, VALUE_WIDTH))
-                );
-            }
-        }
-    }
-
-    fn case(&mut self, case: &Shown, outcome: &Outcome) {
-        let unlisted = case.sides.iter().filter(|side| {
-            side.name != side.value
-                && case
-                    .trace
-                    .lines
-                    .iter()
-                    .rfind(|line| line.name == side.name)
-                    .is_none_or(|line| line.value != side.value)
-        });
-        self.gap();
-        self.values(
-            &Vec::from_iter(case.trace.lines.iter().chain(unlisted)),
-            case.trace.omitted,
-        );
-        self.gap();
-        if let [left, right] = &case.sides[..]
-            && left.value.len().max(right.value.len()) > LONG
-            && let Some((byte, [left, right])) = first_difference(&left.value, &right.value)
-        {
-            self.say(&format!(
-                "the sides first differ at byte {byte} of their text:"
-            ));
-            let left = self.paint(RED, &format!("- {}", printable(&left)));
-            let right = self.paint(GREEN, &format!("+ {}", printable(&right)));
-            self.text += &format!("  {left}\n  {right}\n");
-        }
-        if let Some(explanation) = explain(&case.ending, outcome) {
-            self.say(&explanation);
-        }
-        self.gap();
-    }
-
-    fn counterexample(&mut self, found: &Counterexample, outcome: &Outcome) {
-        if let Some(rerun) = &found.rerun {
-            self.gap();
-            self.say(&format!(
-                "the same case ended in two ways; first it {}:",
-                verb(&found.case.ending)
-            ));
-            self.case(&found.case, outcome);
-            self.say(&format!("run again, it {}:", verb(&rerun.ending)));
-            self.case(rerun, outcome);
-            self.say(
-                "look for hidden state, a clock or a hash order; for a system that varies by design, set `pass_rate`",
-            );
-        } else {
-            self.case(&found.case, outcome);
-        }
-    }
-}
-
-fn verb(ending: &Ending) -> &'static str {
-    match ending {
-        Ending::Held => "held",
-        Ending::Discarded { .. } => "was discarded",
-        Ending::Violated { .. } => "was violated",
-        _ => "failed",
-    }
-}
-
-pub(super) fn explain(ending: &Ending, outcome: &Outcome) -> Option<String> {
-    Some(match ending {
-        Ending::Violated { explanation } if !explanation.is_empty() => explanation.clone(),
-        Ending::Panicked {
-            blame,
-            message,
-            place,
-        } => {
-            let who = match blame {
-                Blame::Function => "",
-                Blame::Generator => "a generator, not the function under test, ",
-                Blame::Comparator => "the comparator, not the function under test, ",
-            };
-            format!("{who}panicked at {place}: {message}")
-        }
-        Ending::TimedOut => {
-            format!(
-                "timed out: the case did not end within {:?}",
-                outcome.settings.options.timeout.unwrap_or_default()
-            )
-        }
-        Ending::Crashed { cause } => format!("the process crashed: {cause}"),
-        Ending::Errored { message } | Ending::Unusable { message } => message.clone(),
-        _ => return None,
-    })
-}
+use crate::model::{Blame, Counterexample, Ending, Found, Label, Outcome, ProblemKind, Rate};
+use crate::text::printable;
 
 fn headline(outcome: &Outcome) -> &'static str {
     let found = outcome.counterexample.as_ref();
@@ -263,10 +110,18 @@ impl fmt::Display for Outcome {
 }
 
 pub(crate) fn render(outcome: &Outcome, colour: bool) -> String {
-    let mut page = Page {
-        text: String::new(),
-        colour,
-    };
+    styled(
+        outcome,
+        if colour {
+            Style::Coloured
+        } else {
+            Style::Plain
+        },
+    )
+}
+
+pub(super) fn styled(outcome: &Outcome, style: Style) -> String {
+    let mut page = Page::new(style);
     let relation = &outcome.relation;
     let quiet = outcome.problem.is_none() && outcome.warnings.is_empty();
     let prefix = if outcome.passed() && !quiet {
@@ -350,7 +205,7 @@ pub(crate) fn render(outcome: &Outcome, colour: bool) -> String {
             if std::mem::replace(&mut last_reason, reason) != reason {
                 page.say(&format!("  as {reason}"));
             }
-            page.say(&format!("    {}", cut(fixture, VALUE_WIDTH)));
+            page.say(&format!("    {}", page.cut(fixture, VALUE_WIDTH)));
         }
     }
     if outcome.counts.unchecked_fixtures > 0 {
@@ -398,10 +253,13 @@ pub(crate) fn render(outcome: &Outcome, colour: bool) -> String {
     }
     if outcome.settings.is_test && !quiet {
         page.gap();
+        if let Some(note) = &outcome.whole_note {
+            page.line(note);
+        }
         page.say(&format!("replay: {}", replay(outcome)));
     }
     for line in outcome.pin_note.iter().flat_map(|note| note.lines()) {
-        page.text += &format!("  {}\n", printable(line));
+        page.line(line);
     }
     page.text.trim_end().to_owned() + "\n"
 }

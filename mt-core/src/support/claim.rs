@@ -8,7 +8,7 @@ use proptest::test_runner::{TestCaseError, TestCaseResult};
 use super::hole::Hole;
 use crate::case::{Case, current, discard, stop};
 use crate::compare::{Tolerance, Verdict};
-use crate::model::{Blame, Detail, Ending};
+use crate::model::{Blame, Detail, Ending, FailedClaim};
 
 #[diagnostic::on_unimplemented(
     message = "this claim is not a check: it gives `{Self}`",
@@ -93,6 +93,28 @@ pub fn refuted(
         });
     }
     verdict
+}
+
+/// A claim among several: its text, its file and its line.
+pub struct ClaimSite(pub &'static str, pub &'static str, pub u32);
+
+/// Passes on the verdict of a claim, and keeps for the report which one failed.
+#[inline(always)]
+pub fn at_claim(verdict: Verdict, site: &ClaimSite) -> Verdict {
+    if !verdict.holds() {
+        keep_claim(site);
+    }
+    verdict
+}
+
+fn keep_claim(&ClaimSite(text, file, line): &ClaimSite) {
+    if let Some(case) = current().filter(|case| !case.conclusion.has_ended()) {
+        let claim = FailedClaim {
+            text: text.into(),
+            place: format!("{file}:{line}"),
+        };
+        case.journal.edit(|notes| notes.claim = Some(claim));
+    }
 }
 
 fn violation(verdict: &Verdict) -> Option<Ending> {

@@ -62,7 +62,7 @@ pub use in_place::{changes, written_mut};
 pub use infer::{Settled, elements, pair, ranged};
 pub use provide::*;
 pub use receiver::{Consumes, Missed, by_reference};
-pub use show::{Sides, Site, changed, no_imprint, observe, observes, step, text_if};
+pub use show::{Sides, Site, bound, changed, no_imprint, observe, observes, step, text_if};
 pub use source::{Changeable, Mutable, Place, Source, Value};
 pub use variable::{Shared, Variable};
 pub use waiting::{block_on, enter_runtime};

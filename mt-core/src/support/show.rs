@@ -67,6 +67,11 @@ fn observe_any(
     }
 }
 
+/// Adds the line of a variable that a `let` or a loop has bound.
+pub fn bound(case: &Case, name: &str, value: &dyn Debug) {
+    case.journal.note(name, Part::Step, shown(value));
+}
+
 /// Adds the line of a variable after a step, if that has changed it.
 pub fn changed(case: &Case, name: &str, value: &dyn Debug) {
     case.journal.note_change(name, shown(value));

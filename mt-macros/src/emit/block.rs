@@ -90,7 +90,7 @@ impl Emitter<'_> {
         let is_statement = |child: &Id| self.tree.statement(*child).is_some();
         // A value alone may borrow from its slots, which must then outlive the block.
         let is_value_alone = node.usage == Usage::Value && !node.children.iter().any(is_statement);
-        let mut code = TokenStream::new();
+        let mut code = TokenStream::from_iter(self.bound(id));
         for child in &node.children {
             code.extend(if is_statement(child) {
                 self.step(*child)
@@ -134,6 +134,7 @@ impl Emitter<'_> {
                     .flat_map(|variable| declaration(self.plan, *variable));
                 return [code!(at => #local #(else #otherwise)*;)]
                     .into_iter()
+                    .chain(self.bound(id))
                     .chain(declarations)
                     .collect();
             }

@@ -6,12 +6,27 @@ use syn::BinOp;
 
 use super::Emitter;
 use crate::passes::ownership::Release;
-use crate::text::{first_span, text};
+use crate::text::{first_span, location, text};
 use crate::tokens::{code, private};
 use crate::tree::{Id, Kind, Origin, Setting, Usage};
 
 impl Emitter<'_> {
     pub(super) fn verdict(&mut self, id: Id) -> TokenStream {
+        let verdict = self.bare_verdict(id);
+        self.named(id, verdict)
+    }
+
+    /// Lets the report say that this claim failed, if it must.
+    fn named(&self, id: Id, verdict: TokenStream) -> TokenStream {
+        if !self.plan.rows.claims.contains(&id) {
+            return verdict;
+        }
+        let (at, text) = (self.tree[id].span, &self.tree[id].text);
+        let (file, line) = location(at);
+        code!(at => __mt::at_claim(#verdict, &__mt::ClaimSite(#text, #file, #line)))
+    }
+
+    fn bare_verdict(&mut self, id: Id) -> TokenStream {
         let node = &self.tree[id];
         let at = node.span;
         match (&node.kind, &node.children[..]) {
@@ -43,6 +58,7 @@ impl Emitter<'_> {
     /// A statement that ends the case if the verdict is against it.
     pub(super) fn unless_it_holds(&self, id: Id, verdict: &TokenStream) -> TokenStream {
         let (at, exit) = (self.tree[id].span, self.exit(id));
+        let verdict = self.named(id, verdict.clone());
         if self.tree.has_case(id) {
             code!(at => if __mt::fails(case, #verdict) { #exit };)
         } else {

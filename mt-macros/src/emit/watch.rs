@@ -6,8 +6,9 @@ use super::{Emitter, flag};
 use crate::passes::borrows::Need;
 use crate::passes::costly::{Stop, Swap};
 use crate::passes::ownership::Access;
+use crate::passes::rows::is_shown;
 use crate::tokens::{code, private};
-use crate::tree::{Callee, Id, Usage};
+use crate::tree::{Id, Usage};
 
 impl Emitter<'_> {
     /// Adds the line of a call's result, after any `?` and `.await`.
@@ -15,19 +16,8 @@ impl Emitter<'_> {
         let tree = self.tree;
         let (node, call) = (&tree[id], tree.core(id));
         let run = self.plan.observation.runs.get(&call);
-        let is_shown = match tree.callee(call) {
-            Some(Callee::Method { name, .. }) => {
-                (node.usage != Usage::Receiver || run.is_some())
-                    && !tree.has_open_type(call)
-                    && name != "clone"
-            }
-            Some(Callee::Function(path)) => {
-                !tree[call].children.is_empty() || path.clone().into_iter().count() == 1
-            }
-            other => other.is_some(),
-        };
         let is_comparator = node.usage == Usage::Claim && id == call && tree.method(call).is_none();
-        if !is_shown
+        if !is_shown(tree, id, run.is_some())
             || is_comparator
             || node.usage == Usage::Dropped
             || !tree.has_case(id)
@@ -35,7 +25,8 @@ impl Emitter<'_> {
         {
             return code;
         }
-        let (at, name) = (node.span, &node.text);
+        let at = node.span;
+        let name = self.plan.rows.names.get(&id).unwrap_or(&node.text);
         let part = private(
             run.map_or("Step", |run| {
                 if run.is_source {
@@ -71,6 +62,19 @@ impl Emitter<'_> {
             if #is_wanted { __mt::observe(case, &#site, &output, (&&__mt::Hole::of(&output)).show(), #imprint); }
             output
         } }))
+    }
+
+    /// The statements that add the lines of the variables that a `let` or a block starts with.
+    pub(super) fn bound(&self, id: Id) -> Vec<TokenStream> {
+        let variables = self.plan.rows.variables.get(&id).into_iter().flatten();
+        let line = |variable: &usize| {
+            let name = &self.tree.variables[*variable].name;
+            let text = name.to_string();
+            code!(name.span() => if case.journal.wants_values() {
+                __mt::bound(case, #text, &(&&__mt::Hole::of(&#name)).show().of(&#name));
+            })
+        };
+        variables.filter(|_| self.aside == 0).map(line).collect()
     }
 
     /// What looks at the argument that `held` refers to, before the call is made.

@@ -11,6 +11,7 @@ pub mod locks;
 pub mod observation;
 pub mod outputs;
 pub mod ownership;
+pub mod rows;
 pub mod settings;
 
 use std::collections::BTreeSet;
@@ -26,6 +27,7 @@ pub struct Plan {
     pub sources: Vec<errors::Source>,
     pub early: Option<conditions::Early>,
     pub observation: observation::Observation,
+    pub rows: rows::Rows,
     pub costly: costly::Costly,
     pub ownership: ownership::Ownership,
     pub inference: inference::Inference,
@@ -56,6 +58,7 @@ pub fn run(tree: Tree, settings: Settings) -> Plan {
     Plan {
         inference: inference::run(&tree, &settings),
         locks: locks::run(&tree),
+        rows: rows::run(&tree, &observation),
         arithmetic,
         sources,
         early,
