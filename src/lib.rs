@@ -106,7 +106,8 @@ pub mod guide {}
 /// Generators that favour the values where bugs live. All are proptest strategies.
 pub mod generate {
     pub use mt_core::generate::{
-        Gen, Shared, States, any_float, default_for, each, from_fn, of, one_of, shared, text, vec,
+        Examples, Files, Gen, Shared, States, Values, any_float, default_for, each, files, from_fn,
+        like, literals, of, one_of, shared, text, values, vec,
     };
 }
 

@@ -29,6 +29,10 @@ fn quoted(rest: &str, quote: char) -> Option<(String, &str)> {
         let character = match chars.next()? {
             character if character == quote => return Some((text, chars.as_str())),
             '\\' => match chars.next()? {
+                '\n' => {
+                    chars = chars.as_str().trim_ascii_start().chars();
+                    continue;
+                }
                 'n' => '\n',
                 'r' => '\r',
                 't' => '\t',
@@ -44,6 +48,60 @@ fn quoted(rest: &str, quote: char) -> Option<(String, &str)> {
         };
         text.push(character);
     }
+}
+
+/// What follows the block comment at the start of `rest`.
+fn after_comment(mut rest: &str) -> &str {
+    let mut depth = 0;
+    while let Some(at) = rest.find(['/', '*']) {
+        let step = match rest.as_bytes()[at..] {
+            [b'/', b'*', ..] => 1,
+            [b'*', b'/', ..] => -1,
+            _ => 0,
+        };
+        depth += step;
+        rest = &rest[at + 1 + usize::from(step != 0)..];
+        if depth == 0 {
+            return rest;
+        }
+    }
+    ""
+}
+
+/// The text of the raw string whose `r` came before `rest`, and what follows it.
+fn raw(rest: &str) -> Option<(String, &str)> {
+    let body = rest.trim_start_matches('#');
+    let end = format!("\"{}", &rest[..rest.len() - body.len()]);
+    let (text, after) = body.strip_prefix('"')?.split_once(&end)?;
+    Some((text.into(), after))
+}
+
+/// The string literals of a source file, whole and of any length. Comments have none.
+pub(crate) fn strings_in(mut rest: &str) -> Vec<String> {
+    let mut strings = Vec::new();
+    while let Some(first) = rest.chars().next() {
+        let mut after = &rest[first.len_utf8()..];
+        let mut found = None;
+        match rest.as_bytes() {
+            [b'/', b'/', ..] => after = rest.split_once('\n').map_or("", |(_, after)| after),
+            [b'/', b'*', ..] => after = after_comment(rest),
+            [b'"', ..] => found = quoted(after, '"'),
+            [b'\'', b'"', b'\'', ..] => after = &rest[3..],
+            [b'\'', b'\\', b'"' | b'\'' | b'\\', ..] => after = &rest[3..],
+            word @ [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
+                let name;
+                (name, after) = rest.split_at(word_end(word));
+                found = ["r", "br", "cr"]
+                    .contains(&name)
+                    .then(|| raw(after))
+                    .flatten();
+            }
+            _ => {}
+        }
+        rest = found.as_ref().map_or(after, |(_, after)| after);
+        strings.extend(found.map(|(text, _)| text));
+    }
+    strings
 }
 
 fn number(word: &str) -> Option<String> {
@@ -123,6 +181,12 @@ impl Literals {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn whole_strings_are_found_past_comments_chars_and_lifetimes() {
+        let source = "// \"no\"\n/* \"no\" /* */ \" */ f<'a>('\"', '\\\"', '\\\\', \"a\\\n  b\", r#\"c\"\n\\d\"#, r#type, b\"//\")";
+        assert_eq!(strings_in(source), ["ab", "c\"\n\\d", "//"]);
+    }
 
     #[test]
     fn literals_are_read_as_the_compiler_reads_them() {

@@ -167,8 +167,11 @@ impl Watch {
 
     #[inline(always)]
     pub(super) fn end_case(&self, ending: &Ending, fixtures: u64, sampled: bool) {
-        self.extent
-            .set(self.extent.get().with(Extent { fixtures, sampled }));
+        self.extent.set(self.extent.get().with(Extent {
+            fixtures,
+            examples: 0,
+            sampled,
+        }));
         if self.is_labelled.replace(false) {
             for position in self.labels.borrow_mut().drain(..) {
                 let label = &mut self.evidence.borrow_mut().labels[position];
@@ -176,6 +179,13 @@ impl Watch {
                 label.violated += u64::from(ending.is_failure());
             }
         }
+    }
+
+    pub(crate) fn saw_examples(&self, examples: u64) {
+        self.extent.set(self.extent.get().with(Extent {
+            examples,
+            ..Extent::default()
+        }));
     }
 
     #[inline(always)]

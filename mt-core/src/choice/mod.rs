@@ -6,6 +6,7 @@ mod paths;
 mod rng;
 pub(crate) mod stored;
 mod tape;
+pub(crate) mod text;
 mod tree;
 
 pub(crate) use chars::{char_at, rank_of};
@@ -14,6 +15,7 @@ pub(crate) use paths::Path;
 pub(crate) use rng::FULL_SIZE;
 pub use rng::Rng;
 pub(crate) use tape::{Tape, WhenSpent};
+pub use text::Text;
 pub use tree::{Choice, Role};
 pub(crate) use tree::{Float, Int, NOTHING, Opaque, Patch, REDRAW};
 

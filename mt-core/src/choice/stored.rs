@@ -1,6 +1,6 @@
 //! Choices as pins and corpora store them. Every form that was ever stored must stay readable.
 
-use super::{Choice, Feed, Float, Opaque, Patch, REDRAW, Role};
+use super::{Choice, Feed, Float, Opaque, Patch, REDRAW, Role, Text};
 use crate::codec::{ToJson, Value};
 
 fn read_patches(list: &Value) -> Option<Vec<Patch>> {
@@ -26,6 +26,8 @@ pub(crate) fn read_choice(value: &Value) -> Option<Choice> {
         Value::Integer(number) => int(*number),
         Value::Null => REDRAW.clone(),
         Value::String(digits) => int(digits.parse().ok()?),
+        // Only the journal of a searcher has this form.
+        _ if value.get("hex").is_some() => Choice::Text(Text::from_json(value)?),
         _ => Choice::Opaque(Opaque {
             feed: match value["seed"].as_str() {
                 Some(seed) => Feed::from_seed(u64::from_str_radix(seed, 16).ok()?),
@@ -48,6 +50,7 @@ pub(crate) fn write_choice(choice: &Choice) -> Value {
             i64::try_from(int.value).map_or_else(|_| int.value.to_string().into(), Value::from)
         }
         Choice::Float(float) => float.value.into(),
+        Choice::Text(text) => write_choice(&text.to_list()),
         Choice::Opaque(Opaque {
             feed,
             steps,

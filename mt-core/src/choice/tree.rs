@@ -20,6 +20,7 @@ pub enum Choice {
     },
     /// A strategy that is not ours.
     Opaque(Opaque),
+    Text(super::Text),
 }
 
 #[derive(Clone, Debug, Default, Hash, PartialEq)]

@@ -5,9 +5,10 @@ use serde_core::de::{Deserializer, Error as _, IntoDeserializer, Visitor};
 
 use super::Value;
 
-pub(super) struct Decoder(pub Value);
+/// With `LEAKS`, it can give a `&'static str`.
+pub(super) struct Decoder<const LEAKS: bool>(pub Value);
 
-impl IntoDeserializer<'_, Error> for Decoder {
+impl<const LEAKS: bool> IntoDeserializer<'_, Error> for Decoder<LEAKS> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -15,9 +16,9 @@ impl IntoDeserializer<'_, Error> for Decoder {
     }
 }
 
-fn entries<'de>(
+fn entries<'de, const LEAKS: bool>(
     pairs: impl Iterator<Item = (Value, Value)>,
-) -> MapDeserializer<'de, impl Iterator<Item = (Decoder, Decoder)>, Error> {
+) -> MapDeserializer<'de, impl Iterator<Item = (Decoder<LEAKS>, Decoder<LEAKS>)>, Error> {
     MapDeserializer::new(pairs.map(|(key, value)| (Decoder(key), Decoder(value))))
 }
 
@@ -33,16 +34,16 @@ macro_rules! numbers {
     )*};
 }
 
-impl<'de> Deserializer<'de> for Decoder {
+impl<'de, const LEAKS: bool> Deserializer<'de> for Decoder<LEAKS> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         match self.0 {
             Value::Array(items) => {
-                SeqDeserializer::new(items.into_iter().map(Decoder)).deserialize_any(visitor)
+                SeqDeserializer::new(items.into_iter().map(Self)).deserialize_any(visitor)
             }
             Value::Object(fields) => {
-                entries(fields.into_iter().map(|(key, value)| (key.into(), value)))
+                entries::<LEAKS>(fields.into_iter().map(|(key, value)| (key.into(), value)))
                     .deserialize_any(visitor)
             }
             Value::Null => visitor.visit_unit(),
@@ -64,7 +65,7 @@ impl<'de> Deserializer<'de> for Decoder {
     /// Leaks the text, so that an input of the type `&'static str` can be pinned by value too.
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         match self.0 {
-            Value::String(text) => visitor.visit_borrowed_str(text.leak()),
+            Value::String(text) if LEAKS => visitor.visit_borrowed_str(text.leak()),
             _ => self.deserialize_any(visitor),
         }
     }
@@ -85,7 +86,7 @@ impl<'de> Deserializer<'de> for Decoder {
                     _ => None,
                 };
                 let pairs: Option<Vec<_>> = pairs.into_iter().map(pair).collect();
-                entries(
+                entries::<LEAKS>(
                     pairs
                         .ok_or_else(|| Error::custom("expected [key, value] pairs"))?
                         .into_iter(),
@@ -113,7 +114,7 @@ impl<'de> Deserializer<'de> for Decoder {
         match self.0 {
             Value::String(variant) => visitor.visit_enum(variant.into_deserializer()),
             Value::Object(fields) if fields.len() == 1 => {
-                visitor.visit_enum(MapAccessDeserializer::new(entries(
+                visitor.visit_enum(MapAccessDeserializer::new(entries::<LEAKS>(
                     fields.into_iter().map(|(key, value)| (key.into(), value)),
                 )))
             }

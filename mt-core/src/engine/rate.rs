@@ -216,7 +216,12 @@ impl RateTally {
 
     /// Repeats of one random input are not independent, so they count for as much as the spread
     /// between inputs shows. A fixture counts once, and a statement with no input by its runs.
-    pub(super) fn rate(mut self, Extent { fixtures, sampled }: Extent) -> Rate {
+    pub(super) fn rate(
+        mut self,
+        Extent {
+            fixtures, sampled, ..
+        }: Extent,
+    ) -> Rate {
         self.close_case();
         let runs = self.rate.runs as f64;
         let cases = self.cases as f64;
@@ -270,6 +275,7 @@ mod tests {
             );
         }
         tally.rate(Extent {
+            examples: 0,
             fixtures: 1,
             sampled: true,
         })

@@ -107,10 +107,9 @@ impl Source {
             tally.checked += u64::from(is_checked);
             return Ok(());
         }
-        if number == MUTATES_FROM && may_mutate(&tally.outcome.settings, executor) {
-            self.mutator = Some(
-                rule.off_the_clock(|| Mutator::new(&tally.outcome.relation, self.routine.seed)),
-            );
+        let is_due = number == MUTATES_FROM || (number == 1 && executor.extent().examples > 0);
+        if is_due && self.mutator.is_none() && may_mutate(&tally.outcome.settings, executor) {
+            self.mutator = Some(rule.off_the_clock(|| Mutator::new(tally.outcome, executor)));
         }
         self.run_here(rule.index_of(number, executor), executor, tally)
     }
@@ -124,7 +123,10 @@ impl Source {
         let is_shown = tally.wants_values(executor);
         let detail = match self.mutator.as_ref().map(|mutator| mutator.kind_of(index)) {
             Some(Kind::Mutant(plan)) => {
-                let trial = executor.run(&plan, Detail::Ending);
+                let trial = match &mut self.mutator {
+                    Some(mutator) => mutator.run(&plan, executor),
+                    None => unreachable!("only a mutator makes mutants"),
+                };
                 return tally.count_mutant(*plan, trial);
             }
             _ if is_shown => Detail::Values,
@@ -227,7 +229,7 @@ fn may_mutate(settings: &Settings, executor: &mut Executor) -> bool {
     };
     // Gathers the labels that cases have met so far.
     executor.evidence();
-    is_timed
+    (is_timed || executor.extent().examples > 0)
         && !options.is_costly()
         && options.repeat() == 1
         && executor.extent().fixtures < MUTATES_FROM

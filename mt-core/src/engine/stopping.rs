@@ -12,6 +12,8 @@ use crate::model::{Extent, Settings};
 /// A cheap test with no count of its own goes on for this long, to at most so many cases.
 const SPARE_TIME: Duration = Duration::from_millis(50);
 const MOST_SPARE_CASES: u64 = 20_000;
+/// Most edits of an example are close to it, so a relation with examples needs more cases.
+const SPARE_TIME_WITH_EXAMPLES: Duration = Duration::from_millis(500);
 
 pub(super) struct StoppingRule {
     options: Options,
@@ -51,15 +53,16 @@ impl StoppingRule {
         }
         match self.options.time {
             _ if started < extent.fixtures => false,
+            _ if extent.examples > 0 && started < extent.examples + self.edits() => false,
             _ if !extent.sampled => true,
             Some(time) => self.started.elapsed() >= time,
-            None if self.is_extended => !self.has_spare_time(checked),
+            None if self.is_extended => !self.has_spare_time(checked, extent),
             None if checked < self.goal => false,
             None => {
                 self.goal = checks::cases_needed(executor.evidence(), &self.options, checked);
                 self.is_extended = checked >= self.goal && self.may_extend(executor);
                 tally.limits_discards = !self.is_extended;
-                checked >= self.goal && !(self.is_extended && self.has_spare_time(checked))
+                checked >= self.goal && !(self.is_extended && self.has_spare_time(checked, extent))
             }
         }
     }
@@ -76,8 +79,20 @@ impl StoppingRule {
             && !has_shares
     }
 
-    fn has_spare_time(&self, checked: u64) -> bool {
-        checked < MOST_SPARE_CASES && self.started.elapsed() < SPARE_TIME
+    /// How many cases follow the examples at least. They would otherwise use up the default count.
+    fn edits(&self) -> u64 {
+        match (self.options.cases, self.options.time) {
+            (None, None) => self.options.cases(),
+            _ => 0,
+        }
+    }
+
+    fn has_spare_time(&self, checked: u64, extent: Extent) -> bool {
+        let time = match extent.examples > 0 && !self.options.fork {
+            true => SPARE_TIME_WITH_EXAMPLES,
+            false => SPARE_TIME,
+        };
+        checked < MOST_SPARE_CASES && self.started.elapsed() < time
     }
 
     /// Does `work` without counting its time, which is for cases.
@@ -125,7 +140,9 @@ impl StoppingRule {
         if let Some(sample) = self.sample(extent) {
             return Some(sample);
         }
-        let Extent { fixtures, sampled } = extent;
+        let Extent {
+            fixtures, sampled, ..
+        } = extent;
         let may_have_more = sampled || fixtures == 0 || (is_cut_short && fixtures == 1);
         self.options.time.is_none().then_some(if may_have_more {
             self.goal.max(fixtures)

@@ -31,7 +31,7 @@ json_structs! {
     Evidence { signs, labels, origins, answers, refusals, extent }
     Sign { kind, subject, seen, output }
     Label { name, held, violated, required }
-    Extent { fixtures, sampled }
+    Extent { fixtures, examples, sampled }
 }
 
 json_enums! {
@@ -42,7 +42,7 @@ json_enums! {
     }
     Plan { Fresh { seed, index, attempt, round }, Replay { record, redraw }, Extend { record, seed }, Pinned(pin), Example { number, seed } }
     Detail { Ending, Record, Values }
-    Choice { Int(int), Float(float), List { items, min }, Group { items, label }, Opaque(opaque) }
+    Choice { Int(int), Float(float), List { items, min }, Group { items, label }, Opaque(opaque), Text(text) }
     Role { Number, Char, Count, Index, Rank }
     Ending {
         Held, TimedOut, OutOfCalls, Discarded { reason }, Violated { explanation },

@@ -180,6 +180,7 @@ impl<T: Debug + 'static> Input<'_, T> {
             .unwrap_or(self.abilities);
         let name = self.name;
         if let Some(value) = example_value::<T>(case, name) {
+            case.chooser.tape().write(super::leaf::choices_of(&value));
             note_input(case, name, &value, None);
             return value;
         }

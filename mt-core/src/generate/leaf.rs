@@ -1,11 +1,12 @@
 //! Values that are one choice: numbers, characters, strings and times.
 
+use std::any::Any;
 use std::cmp::Ordering;
 use std::time::Duration;
 
 use super::{Generate, Lengths, in_running_case, lists};
 use crate::case::Case;
-use crate::choice::{Choice, Rng};
+use crate::choice::{Choice, REDRAW, Rng};
 
 /// The arguments of [`Chooser::choose`](crate::case::Chooser::choose) for one type.
 pub(super) trait Leaf: Clone {
@@ -38,6 +39,23 @@ fn choose<T: Leaf>(case: &Case) -> T {
         value
     };
     case.chooser.choose(random, T::decode, T::encode)
+}
+
+/// The choices of an input that an `example` gives, so that it can be mutated. The input's own
+/// generator reads them, so a mutant stays in its domain. Any other type is drawn anew.
+pub(super) fn choices_of(value: &dyn Any) -> Choice {
+    macro_rules! among {
+        ($($leaf:ty)*) => {$(
+            if let Some(leaf) = value.downcast_ref::<$leaf>() {
+                return Choice::group(vec![leaf.encode()]);
+            }
+            if let Some(list) = value.downcast_ref::<Vec<$leaf>>() {
+                return Choice::group(vec![lists::encode_list(list, 0)]);
+            }
+        )*};
+    }
+    among!(String u8 i32 u32 i64 u64 usize f64 char bool);
+    REDRAW.clone()
 }
 
 // `#[inline]`, so that a user's build compiles only the types that it uses.

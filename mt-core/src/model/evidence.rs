@@ -57,6 +57,8 @@ pub(crate) struct Label {
 pub(crate) struct Extent {
     /// The number of combinations of fixtures.
     pub fixtures: u64,
+    /// How many of the first cases are the examples of a `like`.
+    pub examples: u64,
     pub sampled: bool,
 }
 
@@ -67,8 +69,14 @@ impl Extent {
         } else {
             self.fixtures
         };
+        let examples = if other.examples > self.examples {
+            other.examples
+        } else {
+            self.examples
+        };
         Self {
             fixtures,
+            examples,
             sampled: self.sampled | other.sampled,
         }
     }

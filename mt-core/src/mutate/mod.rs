@@ -1,6 +1,9 @@
 //! Makes a new case from the choices of an earlier one. Any tree is some valid case.
 
 mod dictionary;
+mod edits;
+mod fillings;
+mod odds;
 #[cfg(feature = "fuzz")]
 mod operands;
 #[cfg(feature = "fuzz")]
@@ -8,6 +11,8 @@ mod sweep;
 mod text;
 
 pub(crate) use dictionary::Dictionary;
+pub(crate) use edits::{EDITS, Edit, Editor};
+pub(crate) use odds::Odds;
 #[cfg(feature = "fuzz")]
 pub(crate) use operands::{Operands, substituted};
 #[cfg(feature = "fuzz")]
@@ -50,7 +55,11 @@ pub(crate) fn parted(case: Choice) -> Record {
 }
 
 pub(crate) fn size(choice: &Choice) -> usize {
-    1 + choice.items().iter().map(size).sum::<usize>()
+    match choice {
+        // A byte of a text takes far less time and memory than a choice.
+        Choice::Text(text) => 1 + text.bytes.len() / 4,
+        _ => 1 + choice.items().iter().map(size).sum::<usize>(),
+    }
 }
 
 /// A path that ends at a list about as often as inside it, so that long lists hide nothing else.
@@ -95,10 +104,30 @@ fn relative<'a>(root: &'a Choice, like: &Choice, rng: &mut Rng) -> Option<&'a Ch
 }
 
 /// Applies one to eight edits.
+#[cfg(any(test, feature = "fuzz"))]
 pub(crate) fn mutate(case: &mut Choice, material: &Material<'_>, rng: &mut Rng) {
-    for _ in 0..rng.pick(&[1, 1, 1, 2, 2, 3, 4, 8]) {
+    mutate_by(&Odds::default(), case, material, rng);
+}
+
+/// Edits texts by the odds that a run has learnt.
+pub(crate) fn mutate_by(odds: &Odds, case: &mut Choice, material: &Material<'_>, rng: &mut Rng) {
+    let mut left = rng.pick(&[1, 1, 1, 2, 2, 3, 4, 8]);
+    while left > 0 {
+        left -= 1;
         let path = random_path(case, rng);
         let target = case.at(&path);
+        if let Choice::Text(old) = target {
+            let sources = [material.donor, material.donor, case];
+            let donor = match relative(rng.pick(&sources), target, rng) {
+                Some(Choice::Text(donor)) => donor,
+                _ => old,
+            };
+            let new = text::edited(old, odds, donor, material, rng);
+            case.edit(&path, |target| *target = Choice::Text(new));
+            // Few texts are still valid after many edits.
+            left -= usize::from(left > 0 && rng.one_in(2));
+            continue;
+        }
         let source = match rng.below(4) {
             0 => Some(material.donor.at(&path)).filter(|other| is_same_kind(other, target)),
             1 => relative(material.donor, target, rng),

@@ -2,7 +2,7 @@
 
 use super::text::{Alphabet, alphabet_of};
 use super::{LONGEST, new_element};
-use crate::choice::{Choice, Int, Path, Rng, Role, char_at, rank_of};
+use crate::choice::{Choice, Int, Path, Rng, Role, Text, char_at, rank_of};
 
 /// What may be in the input, and what it was compared with.
 pub(crate) enum Operands {
@@ -97,20 +97,27 @@ impl Operands {
                     add(Edit::Length(wanted as usize));
                 }
                 // A single byte or char is an edit of its own choice.
-                for [found, wanted] in spellings
+                spellings
                     .iter()
                     .filter(|[found, wanted]| found.len() + wanted.len() > 2 || is_text)
-                {
-                    let places = (0..bytes.len()).filter(|&at| bytes[at..].starts_with(found));
-                    for at in places.take(8) {
-                        add(Edit::Bytes(
-                            [&bytes[..at], wanted, &bytes[at + found.len()..]].concat(),
-                        ));
-                    }
+                    .for_each(|spelling| respell(&bytes, spelling, add));
+            }
+            (Choice::Text(text), _) => {
+                for spelling in spellings {
+                    respell(&text.bytes, spelling, add);
                 }
             }
             _ => {}
         }
+    }
+}
+
+fn respell(bytes: &[u8], [found, wanted]: &[Vec<u8>; 2], add: &mut dyn FnMut(Edit)) {
+    let places = (0..bytes.len()).filter(|&at| bytes[at..].starts_with(found));
+    for at in places.take(8) {
+        add(Edit::Bytes(
+            [&bytes[..at], wanted, &bytes[at + found.len()..]].concat(),
+        ));
     }
 }
 
@@ -127,6 +134,7 @@ fn apply(edit: Edit, target: &mut Choice, rng: &mut Rng) {
                 items.push(new_element(items, rng));
             }
         }
+        (Edit::Bytes(bytes), Choice::Text(text)) => *text = Text::new(bytes, text.is_utf8),
         (Edit::Bytes(bytes), Choice::List { items, .. }) => {
             if let Some(alphabet) = alphabet_of(items) {
                 *items = alphabet.encode(&bytes, rng);

@@ -1,6 +1,37 @@
-//! Lists of choices that stand for text or for bytes.
+//! Texts, and lists of choices that stand for text or for bytes.
 
-use crate::choice::{Choice, Rng, Role, rank_of};
+use super::{Editor, Material, Odds, fillings};
+use crate::choice::{Choice, Rng, Role, Text, rank_of};
+
+pub(super) fn edited(
+    text: &Text,
+    odds: &Odds,
+    donor: &Text,
+    material: &Material<'_>,
+    rng: &mut Rng,
+) -> Text {
+    let word = |rng: &mut Rng| {
+        let number = material.literals.integer(rng).filter(|_| rng.one_in(8));
+        let number = number.map(|number| number.to_string().into_bytes());
+        let known = number.or_else(|| material.token(rng).map(<[u8]>::to_vec));
+        known.unwrap_or_else(|| fillings::char(text.is_utf8, rng))
+    };
+    let editor = Editor {
+        donor: &donor.bytes,
+        word: &word,
+        is_utf8: text.is_utf8,
+        longest: material.longest,
+    };
+    let mut bytes = text.bytes.to_vec();
+    // An edit may change nothing, as when a word is exchanged for itself.
+    for _ in 0..4 {
+        editor.apply(odds.pick(rng), &mut bytes, rng);
+        if bytes != *text.bytes {
+            break;
+        }
+    }
+    Text::new(bytes, text.is_utf8)
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Alphabet {

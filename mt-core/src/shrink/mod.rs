@@ -13,6 +13,7 @@ mod structure;
 mod subtrees;
 #[cfg(test)]
 mod tests;
+mod text;
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
@@ -101,6 +102,7 @@ impl Passes {
         for round in 0u64.. {
             let before = self.gains.get();
             self.remove_parts().await;
+            self.shrink_texts().await;
             self.lower_values().await;
             // The costly passes cannot wait for a standstill: two values that must stay close
             // would creep down in turns for ever.

@@ -2,20 +2,34 @@
 
 use std::cmp::Ordering;
 
-use crate::choice::{Choice, Float, Int};
+use crate::choice::{Choice, Float, Int, rank_of};
 
 pub(crate) fn compare(a: &Choice, b: &Choice) -> Ordering {
     size(a).cmp(&size(b)).then_with(|| from_the_left(a, b))
 }
 
 pub(super) fn size(choice: &Choice) -> usize {
-    1 + choice.items().iter().map(size).sum::<usize>()
+    match choice {
+        Choice::Text(text) => 1 + text.bytes.len(),
+        _ => 1 + choice.items().iter().map(size).sum::<usize>(),
+    }
 }
 
 fn from_the_left(a: &Choice, b: &Choice) -> Ordering {
     match (a, b) {
         (Choice::Int(a), Choice::Int(b)) => int_key(a).cmp(&int_key(b)),
         (Choice::Float(a), Choice::Float(b)) => float_key(a).cmp(&float_key(b)),
+        (Choice::Text(a), Choice::Text(b)) => {
+            let rank = |byte: u8| {
+                if a.is_utf8 {
+                    rank_of(byte.into())
+                } else {
+                    byte.into()
+                }
+            };
+            let differing = a.bytes.iter().zip(b.bytes.iter()).find(|(a, b)| a != b);
+            differing.map_or(Ordering::Equal, |(a, b)| rank(*a).cmp(&rank(*b)))
+        }
         // Every step of a foreign tree that was kept made its value simpler.
         (Choice::Opaque(a), Choice::Opaque(b)) => {
             let by_steps = b.steps.len().cmp(&a.steps.len());

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell, RefMut};
 
 use super::Chooser;
 use super::budget::{Budget, Force};
-use crate::choice::{Choice, Rng, Tape, WhenSpent};
+use crate::choice::{Choice, Rng, Tape, Text, WhenSpent};
 
 /// Where a value's random choices start. The same stream gives the same value.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,6 +21,7 @@ pub(crate) struct Mark {
     nudge: bool,
     force: Force,
     recent: Vec<(u64, Rng)>,
+    text: Option<Text>,
     /// The value's choices, in a case that is recorded.
     choices: Option<Choice>,
 }
@@ -29,7 +30,9 @@ pub(crate) struct Mark {
 pub(super) struct Reuse {
     /// The streams of earlier values, by kind, which later ones may repeat.
     recent: RefCell<Vec<(u64, Rng)>>,
-    /// Whether `recent` has to be cleared for the next case.
+    /// The last text that was made from examples, whose parts the next one may share.
+    text: RefCell<Option<Text>>,
+    /// Whether these have to be cleared for the next case.
     is_used: Cell<bool>,
 }
 
@@ -37,6 +40,7 @@ impl Reuse {
     pub(super) fn clear(&self) {
         if self.is_used.replace(false) {
             self.recent.take();
+            self.text.take();
         }
     }
 
@@ -83,6 +87,15 @@ pub(crate) fn branch<T>(
     chooser.nudge.set(false);
     chooser.rng.set(outer);
     value
+}
+
+pub(crate) fn last_text(chooser: &Chooser) -> Option<Text> {
+    chooser.reuse.text.borrow().clone()
+}
+
+pub(crate) fn keep_text(chooser: &Chooser, text: &Text) {
+    chooser.reuse.is_used.set(true);
+    chooser.reuse.text.replace(Some(text.clone()));
 }
 
 pub(crate) fn has_met(chooser: &Chooser, kind: u64) -> bool {
@@ -152,6 +165,7 @@ pub(crate) fn marked<T>(chooser: &Chooser, build: impl FnOnce() -> T) -> (T, Mar
         nudge: chooser.nudge.get(),
         force: chooser.force.get(),
         recent,
+        text: last_text(chooser),
         choices: None,
     };
     let value = build();
@@ -171,6 +185,7 @@ pub(crate) fn again<T>(chooser: &Chooser, mark: &Mark, build: impl FnOnce() -> T
     );
     let budget = chooser.size.swap_budget(Budget::default());
     let recent = std::mem::replace(&mut *chooser.reuse.recent(), mark.recent.clone());
+    let text = chooser.reuse.text.replace(mark.text.clone());
     let rng = chooser.rng.replace(mark.rng);
     let nudge = chooser.nudge.replace(mark.nudge);
     let force = chooser.force.replace(mark.force);
@@ -178,6 +193,7 @@ pub(crate) fn again<T>(chooser: &Chooser, mark: &Mark, build: impl FnOnce() -> T
         *chooser.tape() = tape;
         chooser.size.swap_budget(budget);
         chooser.reuse.recent.replace(recent);
+        chooser.reuse.text.replace(text);
         chooser.rng.set(rng);
         chooser.nudge.set(nudge);
         chooser.force.set(force);

@@ -58,6 +58,11 @@ fn push_choice(choice: &Choice, text: &mut String) {
             Err(_) => write!(text, "\"{}\"", int.value),
         },
         Choice::Float(_) | Choice::Opaque(_) => write!(text, "{}", write_choice(choice)),
+        Choice::Text(whole) => {
+            text.push_str("{\"hex\":\"");
+            whole.push_hex(text);
+            write!(text, "\",\"is_utf8\":{}}}", whole.is_utf8)
+        }
         _ if *choice == crate::choice::REDRAW => write!(text, "null"),
         _ => {
             text.push('[');
