@@ -107,7 +107,7 @@ pub mod guide {}
 pub mod generate {
     pub use mt_core::generate::{
         Examples, Files, Gen, Shared, States, Values, any_float, default_for, each, files, from_fn,
-        like, literals, of, one_of, shared, text, values, vec,
+        like, literals, matching, of, one_of, shared, text, values, vec,
     };
 }
 

@@ -1,6 +1,9 @@
 //! Inputs from examples and grammars.
 
 mod examples;
+#[cfg(feature = "grammar")]
+mod grammars;
+mod patterns;
 mod sources;
 
 use metamorphic::{Outcome, Relation};

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Leaf, classes};
+use crate::case::Case;
 use crate::choice::{Choice, Rng, Role, char_at, rank_of};
 
 pub(super) const PUNCTUATION: &[u8] = b"!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~";
@@ -85,6 +86,29 @@ pub(super) fn beyond_ascii(rng: &mut Rng) -> char {
             char::from_u32(first + rng.below((last - first + 1) as usize) as u32).unwrap_or('é')
         }
     }
+}
+
+/// A char of these ranges, whose ends are included. There must be one.
+pub fn char_in(case: &Case, ranges: &[(char, char)]) -> char {
+    let has = |char: &char| ranges.iter().any(|(low, high)| low <= char && char <= high);
+    let random = |rng: &mut Rng, _| {
+        let (low, high) = rng.pick(ranges);
+        let span = high as usize - low as usize + 1;
+        match rng.below(8) {
+            0 => return rng.pick(&[low, high]),
+            // A large class has chars that trip code, and few of them.
+            1..7 if span > 64 || ranges.len() > 4 => (0..4).map(|_| char::random(rng)).find(has),
+            _ => None,
+        }
+        .or_else(|| char::from_u32(low as u32 + rng.below(span) as u32))
+        .unwrap_or(low)
+    };
+    let decode = |choice: &Choice| {
+        let mut simplest = (0..128).map(char_at).filter(has);
+        let char = Some(char::decode(choice)).filter(has);
+        char.or_else(|| simplest.next()).unwrap_or(ranges[0].0)
+    };
+    case.chooser.choose(random, decode, char::encode)
 }
 
 impl Leaf for char {

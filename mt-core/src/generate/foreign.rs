@@ -70,11 +70,12 @@ fn runner_on(rng: TestRng, max_local_rejects: u32) -> TestRunner {
     TestRunner::new_with_rng(config, rng)
 }
 
-/// Whether `S` is one of our strategies, which choose through the case. A downcast would rule
+/// Whether `S` is one of our strategies, or has the tree of one, and so chooses through the case. A downcast would rule
 /// out those that borrow.
-fn is_ours<S>() -> bool {
+fn is_ours<S: Strategy>() -> bool {
     let prefix = type_name::<Gen<()>>().trim_end_matches("Gen<()>");
     type_name::<S>().trim_start_matches('&').starts_with(prefix)
+        || type_name::<S::Tree>().starts_with(prefix)
 }
 
 /// Our generators inside `strategy` choose through the case, next to its own entry.

@@ -16,6 +16,7 @@ mod integer;
 mod leaf;
 mod like;
 mod lists;
+mod matching;
 mod parts;
 mod patching;
 mod scalar;
@@ -34,6 +35,7 @@ use mt_options::StableHasher;
 
 use crate::case::{Case, Force, size};
 
+pub use chars::char_in;
 pub use combinators::{default_for, each, from_fn, of, one_of, permutation, text, vec};
 pub use deserialized::deserialized;
 pub use drawing::draw;
@@ -44,8 +46,9 @@ pub(crate) use foreign::test_runner;
 pub(crate) use input::rebuilt;
 pub use input::{Input, Source, fill};
 use leaf::Leaf;
-pub use like::{Examples, Files, Values, files, like, literals, values};
+pub use like::{Examples, Files, Values, files, like, literals, turn, values};
 pub use lists::Lengths;
+pub use matching::matching;
 pub(crate) use parts::Given;
 pub use parts::{Siblings, part};
 pub(crate) use shared::once_for_all_threads;
@@ -89,7 +92,8 @@ pub fn recipe<T>(build: impl Fn(&Case) -> T + 'static) -> Gen<T> {
 }
 
 impl<T> Gen<T> {
-    pub(crate) fn build(&self, case: &Case) -> T {
+    #[doc(hidden)]
+    pub fn build(&self, case: &Case) -> T {
         self.0.build(case)
     }
 }

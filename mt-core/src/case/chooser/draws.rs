@@ -5,7 +5,7 @@ use crate::choice::{Choice, NOTHING, Rng, Role};
 
 impl Chooser {
     /// Uses the random stream for a decision that is not recorded, such as a style.
-    pub(crate) fn random<T>(&self, decide: impl FnOnce(&mut Rng) -> T) -> T {
+    pub fn random<T>(&self, decide: impl FnOnce(&mut Rng) -> T) -> T {
         let mut rng = self.rng.get();
         let decision = decide(&mut rng);
         self.rng.set(rng);
@@ -56,7 +56,7 @@ impl Chooser {
     }
 
     /// One of `count` variants, of which the first is the simplest.
-    pub(crate) fn variant(&self, count: usize, random: &dyn Fn(&mut Rng) -> usize) -> usize {
+    pub fn variant(&self, count: usize, random: &dyn Fn(&mut Rng) -> usize) -> usize {
         let given = self.given(true);
         self.position(given, count, random)
     }
@@ -90,7 +90,7 @@ impl Chooser {
     }
 
     /// Keeps the choices that `build` makes together.
-    pub(crate) fn group<T>(&self, label: u64, build: impl FnOnce() -> T) -> T {
+    pub fn group<T>(&self, label: u64, build: impl FnOnce() -> T) -> T {
         if !self.is_recording.get() {
             return build();
         }
@@ -105,6 +105,26 @@ impl Chooser {
         let value = build();
         self.tape().close_to(depth);
         value
+    }
+
+    /// A group that is built again, up to `tries` times in all, until `build` accepts it. Only the
+    /// last try is recorded, so recorded choices get one. `build` is told how many came before.
+    pub fn retried(&self, tries: usize, build: &mut dyn FnMut(usize) -> bool) {
+        let mut source = self.is_recording().then(|| self.tape().read()).flatten();
+        let tries = if source.is_some() { 1 } else { tries };
+        for tried in 0..tries {
+            let opened = self
+                .is_recording()
+                .then(|| self.open(source.take(), NOTHING.clone()));
+            let is_accepted = build(tried);
+            self.close_group(opened);
+            if is_accepted || tried + 1 == tries {
+                return;
+            }
+            if opened.is_some() {
+                self.tape().written().and_then(Vec::pop);
+            }
+        }
     }
 
     /// [`Self::group`] in two halves, for a caller that does not drive the building.
@@ -133,12 +153,7 @@ impl Chooser {
 
     /// A list that the shrinker can shorten. `build` is given the length, within `min..=max`,
     /// unless that is its own to choose at random. Each element must be one choice or group.
-    pub(crate) fn list<T>(
-        &self,
-        min: usize,
-        max: usize,
-        build: impl FnOnce(Option<usize>) -> T,
-    ) -> T {
+    pub fn list<T>(&self, min: usize, max: usize, build: impl FnOnce(Option<usize>) -> T) -> T {
         let source = self.given(true);
         let len = source
             .as_ref()

@@ -169,7 +169,7 @@ impl Allowance {
 }
 
 /// The example whose turn it is, in the first cases of a run. In a list or a `draw`, none has one.
-fn turn(case: &Case, count: usize) -> Option<usize> {
+pub fn turn(case: &Case, count: usize) -> Option<usize> {
     let takes_turns = case.chooser.is_filling() && case.inputs.open_lists.get() == 0;
     case.watch
         .saw_examples(if takes_turns { count as u64 } else { 1 });
