@@ -40,7 +40,10 @@ fn lookahead_holds() {
     let relations =
         suite! { for text in pest(CALCULATOR, "program") { see(&text) && obeys_lookahead(&text) } };
     let outcome = run(&relations[0], 1, 300);
-    assert!(outcome.passed() && outcome.warnings().is_empty(), "{outcome}");
+    assert!(
+        outcome.passed() && outcome.warnings().is_empty(),
+        "{outcome}"
+    );
     assert!(SEEN.take().iter().filter(|text| text.len() > 20).count() > 30);
 }
 

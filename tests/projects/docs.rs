@@ -40,7 +40,9 @@ fn every_example_runs() {
             failing.extend((tag == ",should_panic").then_some(module));
         }
     }
-    let project = Project::new("manual", "2024", &by_path(), &source);
+    let dependencies =
+        by_path().replace("features = [\"models", "features = [\"grammar\", \"models");
+    let project = Project::new("manual", "2024", &dependencies, &source);
     let review = |number: usize| {
         format!(
             "r{number},A {} film for {number} people.\n",
