@@ -113,7 +113,7 @@ pub mod generate {
 
 /// What the standard packs use, for those who write their own packs and transformations.
 pub mod authoring {
-    pub use mt_core::case::{discard, unusable};
+    pub use mt_core::case::{cause, discard, unusable};
     pub use mt_core::support::fit::Convertible;
 }
 

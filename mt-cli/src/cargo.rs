@@ -149,17 +149,21 @@ impl Selection {
             return Err("the tests do not build; fix the errors above, until `cargo test --no-run` succeeds".into());
         }
         let mut artifacts = Vec::new();
+        let mut programs = Vec::new();
         let mut scripts = Vec::new();
         for message in Message::parse_stream(&output.stdout[..]).map_while(Result::ok) {
             match message {
                 Message::CompilerArtifact(artifact) if artifact.profile.test => {
                     artifacts.push(artifact)
                 }
+                Message::CompilerArtifact(artifact) if artifact.target.is_bin() => {
+                    programs.push(artifact)
+                }
                 Message::BuildScriptExecuted(script) => scripts.push(script),
                 _ => {}
             }
         }
-        let launcher = Launcher::new(self.workspace()?, scripts)?;
+        let launcher = Launcher::new(self.workspace()?, scripts, programs)?;
         let binaries = artifacts
             .iter()
             .filter_map(|artifact| launcher.binary(artifact).transpose());

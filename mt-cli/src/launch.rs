@@ -48,6 +48,8 @@ impl Binary {
 pub struct Launcher {
     workspace: Metadata,
     scripts: Vec<BuildScript>,
+    /// The binaries that were built for integration tests to run.
+    programs: Vec<Artifact>,
     config: Config,
     standard_library: PathBuf,
 }
@@ -57,7 +59,11 @@ fn bad_config(error: cargo_config2::Error) -> String {
 }
 
 impl Launcher {
-    pub fn new(workspace: Metadata, scripts: Vec<BuildScript>) -> Result<Self, String> {
+    pub fn new(
+        workspace: Metadata,
+        scripts: Vec<BuildScript>,
+        programs: Vec<Artifact>,
+    ) -> Result<Self, String> {
         let config = Config::load().map_err(bad_config)?;
         let answer = Command::from(config.rustc())
             .args(["--print", "target-libdir"])
@@ -68,6 +74,7 @@ impl Launcher {
         Ok(Self {
             workspace,
             scripts,
+            programs,
             config,
             standard_library,
         })
@@ -91,6 +98,7 @@ impl Launcher {
         );
         let mut variables = self.configured_variables();
         variables.extend(package_variables(package, &folder));
+        variables.extend(self.program_variables(artifact));
         for script in self
             .scripts
             .iter()
@@ -115,6 +123,17 @@ impl Launcher {
             runner,
             variables,
         }))
+    }
+
+    fn program_variables(&self, test: &Artifact) -> Variables {
+        let is_apart = test.target.is_test() || test.target.is_bench();
+        let programs = (self.programs.iter())
+            .filter(|program| is_apart && program.package_id == test.package_id);
+        let variable = |program: &Artifact| {
+            let name = format!("CARGO_BIN_EXE_{}", program.target.name);
+            Some((name, program.executable.clone()?.into()))
+        };
+        programs.filter_map(variable).collect()
     }
 
     fn runner(&self, artifact: &Artifact) -> Result<Option<PathAndArgs>, cargo_config2::Error> {

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use mt_core::codec::ToJson;
 use mt_core::model::fuzzing::{JOB, Job};
+use mt_core::model::protocol::RUN;
 
 use crate::cargo::Selection;
 use crate::discover::{self, Test};
@@ -59,6 +60,7 @@ fn run_one(
     command.envs(job.map(|job| (JOB, job.to_json().to_string())));
     command
         .arg("--color=never")
+        .env(RUN, "1")
         .env("METAMORPHIC_RECORD", folder);
     if let Some(time) = time {
         command.env("METAMORPHIC_TIME", format!("{}ms", time.as_millis().max(1)));

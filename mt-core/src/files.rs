@@ -67,6 +67,12 @@ pub fn write_atomically(path: &Path, text: &str) -> io::Result<()> {
         .inspect_err(|_| drop(std::fs::remove_file(&temporary)))
 }
 
+/// A path for what this test binary keeps between runs, in the build folder.
+pub(crate) fn beside_the_binary(name: &str) -> Option<PathBuf> {
+    let binary = std::env::current_exe().ok()?;
+    Some(binary.with_extension("metamorphic").join(name))
+}
+
 /// Keeps other threads and processes from changing a folder's files, until it is dropped.
 pub struct FolderLock(PathBuf);
 

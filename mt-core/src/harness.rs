@@ -4,11 +4,11 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::Once;
 
 use crate::codec::ToJson;
-use crate::engine::{self, Relation, Runner, relations};
-use crate::model::protocol::{LIST, PREVIEW};
-use crate::model::{Outcome, ProblemKind};
+use crate::engine::{self, CrashNote, Relation, Runner, relations};
+use crate::model::protocol::{LIST, PREVIEW, RUN};
+use crate::model::{Counterexample, Ending, Found, Outcome, ProblemKind};
 use crate::pin;
-use crate::report::{preview, record, terminal, whole};
+use crate::report::{long_case, preview, record, terminal, whole};
 use crate::text::printable;
 
 /// The exit code of an answer to the tool, which keeps that from passing for a test.
@@ -39,13 +39,22 @@ pub fn test(relation: &Relation) {
         let _ = writeln!(io::stdout(), "\n{PREVIEW}\n{text}");
         std::process::exit(LISTED);
     }
-    let mut outcome = run(relation);
+    let mut runner = prepare(relation);
+    let note = if std::env::var_os(RUN).is_some() {
+        engine::exit_with_parent();
+        None
+    } else {
+        CrashNote::new(&relation.description, &mut runner.settings)
+    };
+    let mut outcome = run(runner, relation);
+    let is_saved = save_failures(&mut outcome);
+    let is_crash = |found: &Counterexample| {
+        matches!(found.case.ending, Ending::Crashed { .. }) && !(is_saved && found.pin.is_some())
+    };
+    if let Some(note) = note.filter(|_| outcome.counterexample.as_ref().is_some_and(is_crash)) {
+        note.leave();
+    }
     if !outcome.passed() {
-        let failures = outcome.counterexample.iter().chain(&outcome.others);
-        let pins = failures.filter_map(|found| found.pin.as_ref());
-        let mut notes = Vec::from_iter(pins.map(|pin| pin::add(&outcome.relation, pin)));
-        notes.dedup();
-        outcome.pin_note = Some(notes.join("\n"));
         engine::examination::examine(&mut outcome);
     }
     whole::keep(&mut outcome);
@@ -59,21 +68,47 @@ pub fn test(relation: &Relation) {
     conclude(&outcome);
 }
 
-fn run(relation: &Relation) -> Outcome {
+/// Pins the failures, and says whether it did. If not, the replay line holds those that no seed gives.
+fn save_failures(outcome: &mut Outcome) -> bool {
+    let failures = || outcome.counterexample.iter().chain(&outcome.others);
+    let is_wanted = outcome.settings.pins && !outcome.passed();
+    let add =
+        |found: &Counterexample| Some(pin::add(&outcome.relation, found, found.pin.as_ref()?));
+    let mut notes = Vec::from_iter(failures().filter(|_| is_wanted).filter_map(add));
+    notes.dedup();
+    let is_saved = is_wanted && notes.iter().all(Result::is_ok);
+    if !is_saved
+        && failures().any(|found| matches!(found.found, Found::Pin(_)) && found.pin.is_some())
+    {
+        outcome.settings.given_pin = pin::to_give(&outcome.relation, failures());
+    }
+    let notes = Vec::from_iter(notes.into_iter().map(|(Ok(note) | Err(note))| note));
+    outcome.pin_note = Some(notes.join("\n"));
+    is_saved
+}
+
+#[cfg_attr(not(all(feature = "fuzz", unix)), expect(unused_variables))]
+fn run(runner: Runner, relation: &Relation) -> Outcome {
     #[cfg(all(feature = "fuzz", unix))]
     if let Some(job) = engine::guided::job() {
         engine::guided::serve_if_searcher(relation, &job);
-        return engine::guided::run(prepare(relation), relation, &job);
+        return engine::guided::run(runner, relation, &job);
     }
-    prepare(relation).run()
+    runner.run()
 }
 
 fn prepare(relation: &Relation) -> Runner {
     let mut runner = Runner::new(*relation);
+    runner.settings.on_long_case =
+        Some(|outcome| say_aloud(&long_case::render(outcome, engine::PATIENCE)));
     runner.pins = runner.pins.and_then(|none| {
         runner.settings.apply_environment()?;
+        let mut pins = match &runner.settings.given_pin {
+            Some(given) => pin::given(&relation.description, given)?,
+            None => none,
+        };
         if !runner.settings.pins {
-            return Ok(none);
+            return Ok(pins);
         }
         static REPORTED: Once = Once::new();
         REPORTED.call_once(|| {
@@ -81,7 +116,8 @@ fn prepare(relation: &Relation) -> Runner {
                 say_aloud(&printable(&format!("warning: no relation of this build reads {file}; rename it after its relation, or delete it")));
             }
         });
-        pin::read(&relation.description)
+        pins.extend(pin::read(&relation.description)?);
+        Ok(pins)
     });
     runner
 }

@@ -77,6 +77,22 @@ pub fn trace(run: impl FnOnce()) -> Vec<Comparison> {
     comparisons
 }
 
+/// The most bytes of memory that this process has had in use.
+#[cfg(unix)]
+pub fn peak_memory() -> u64 {
+    use std::ffi::{c_int, c_long};
+
+    unsafe extern "C" {
+        fn getrusage(who: c_int, usage: *mut c_long) -> c_int;
+    }
+    // On Linux and macOS, `rusage` is two times of two words each, the peak, and under 32 words more.
+    let mut usage: [c_long; 40] = [0; 40];
+    // SAFETY: the buffer is aligned, and larger than `rusage`. 0 is `RUSAGE_SELF`.
+    unsafe { getrusage(0, usage.as_mut_ptr()) };
+    let unit = if cfg!(target_os = "macos") { 1 } else { 1_024 };
+    usage[4] as u64 * unit
+}
+
 #[cold]
 fn note(comparison: Comparison) {
     // The set compares bytes too, which comes back here.

@@ -57,21 +57,31 @@ fn flags(arguments: &[String], crate_name: &str, binary: Option<String>, is_apar
     if !others.is_empty() {
         flags += &format!(" --features {}", others.join(","));
     }
-    if arguments.windows(2).any(|pair| {
-        pair[0] == "--out-dir"
-            && Path::new(&pair[1])
-                .iter()
-                .rev()
-                .take(2)
-                .any(|part| part == "release")
-    }) {
+    if (arguments.windows(2)).any(|pair| pair[0] == "--out-dir" && is_release(pair[1].as_ref())) {
         flags += " --release";
     }
     flags
 }
 
+/// The profile's folder holds `deps` or `examples`, or in cargo's newer layout `build/<package>/<hash>/out`.
+fn is_release(out_dir: &Path) -> bool {
+    let parts = Vec::from_iter(out_dir.iter().map(|part| part.to_str().unwrap_or_default()));
+    matches!(
+        parts[..],
+        [.., "release", "deps" | "examples"] | [.., "release", "build", _, _, "out" | "deps"]
+    )
+}
+
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn the_profile_is_found_in_both_layouts() {
+        let is_release = |folder: &str| super::is_release(folder.as_ref());
+        assert!(is_release("target/release/build/demo/0123abcd/out"));
+        assert!(!is_release("target/debug/build/release/0123abcd/out"));
+        assert!(!is_release("release/debug/deps"));
+    }
+
     #[test]
     fn flags_name_the_target_and_its_features() {
         let arguments = [

@@ -127,3 +127,35 @@ fn control_characters_never_reach_the_terminal() {
     );
     assert_says(report, &["\\u{1b}[2J", "\\u{7}"]);
 }
+
+#[test]
+fn a_search_goes_on_behind_a_failure_and_gives_each_cause_once() {
+    fn fragile(x: u32) -> u32 {
+        assert!(x.is_multiple_of(2), "odd");
+        assert!(x < 1_000, "large");
+        x.min(500)
+    }
+    let relations = suite! { for x in 0..2_000u32 { fragile(x) == x } for x: u32 { same(x) == x } };
+    let failures = relations[0].runner().seed(1).failures();
+    let says = |words: &str| {
+        failures
+            .iter()
+            .filter(|found| found.to_string().contains(words))
+            .count()
+    };
+    assert_eq!((failures.len(), says(": odd"), says(": large")), (3, 1, 1));
+    assert!(relations[1].runner().seed(1).failures().is_empty());
+}
+
+#[test]
+fn failures_are_grouped_by_the_keys_that_shrinking_leaves() {
+    fn edited(x: u32) -> u32 {
+        let rules = draw(vec(0..5u32, 0..6));
+        for rule in &rules {
+            metamorphic::authoring::cause(&rule.to_string());
+        }
+        x ^ u32::from(rules.contains(&1) || rules.contains(&3))
+    }
+    let failures = suite! { edited(x) == x }[0].runner().seed(1).failures();
+    assert_eq!(failures.len(), 2);
+}

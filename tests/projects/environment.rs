@@ -1,6 +1,6 @@
 //! Environment variables, replay lines and what reaches the terminal.
 
-use crate::project::Failing;
+use crate::project::{Failing, Project, by_path};
 
 #[test]
 fn the_replay_line_gives_the_same_report() {
@@ -136,4 +136,32 @@ fn a_cheap_test_goes_on_unless_it_has_a_count_or_a_seed() {
     runs.find(|run| !run.passed)
         .unwrap()
         .expect(false, &["METAMORPHIC_CASES=261"]);
+}
+
+#[test]
+#[ignore = "slow: it builds the library again, on proptest's default features"]
+fn proptests_timeout_is_not_shared_among_cases() {
+    let source = "#[cfg(test)] metamorphic::metamorphic! { #[mt(cases = 32)] for x: u8 {
+        naps: { std::thread::sleep(std::time::Duration::from_millis(10)); x / 2 <= x }
+    } }";
+    let dependencies = format!("{}\nproptest = \"1\"", by_path());
+    let project = Project::new("timed", "2024", &dependencies, source);
+    project.write(".cargo/config.toml", "[env]\nPROPTEST_TIMEOUT = '100'");
+    project.cargo("test --lib").expect(true, &["1 passed"]);
+}
+
+#[test]
+fn a_missing_tokio_runtime_names_the_feature_and_is_not_pinned() {
+    let failing = Failing::new();
+    failing
+        .run("without_tokio", &[])
+        .expect(false, &["relation cannot run", r#"features = ["tokio"]"#]);
+    assert!(!failing.pin("without_tokio").exists());
+}
+
+#[test]
+fn the_warning_on_refused_inputs_shows_the_smallest() {
+    Failing::new()
+        .run("refused", &[("METAMORPHIC_CASES", "2000")])
+        .expect(true, &["too large", "x = 990\n"]);
 }

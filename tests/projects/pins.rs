@@ -239,3 +239,80 @@ fn a_pin_follows_a_relation_that_a_namesake_renames() {
         .cargo("test -p renamed_pin --lib")
         .expect(true, &["no relation of this build reads"]);
 }
+
+#[test]
+fn a_pin_that_its_generator_no_longer_gives_says_so() {
+    let hint = "may no longer give this value; if it is meant to be left out, delete pin 1 of metamorphic-regressions/failing.narrowed.json";
+    let failing = Failing::new();
+    failing.run("narrowed", &[]).expect(false, &["pinned: "]);
+    let unchanged = failing.run("narrowed", &[]).expect(false, &["pin 1 of"]);
+    assert!(!unchanged.text.contains("no longer"), "{}", unchanged.text);
+    failing
+        .run("narrowed", &[("EDITED", "1")])
+        .expect(false, &["= 0", hint]);
+
+    let without_choices =
+        r#"{"format": 1, "generators": "n in 0..5", "pins": [{"inputs": {"n": {"value": 0}}}]}"#;
+    Failing::with_pin("narrowed", without_choices)
+        .run("narrowed", &[("EDITED", "1")])
+        .expect(false, &["has changed from `n in 0..5`", hint]);
+}
+
+#[test]
+fn the_pin_of_a_fixture_follows_its_row() {
+    let failing = Failing::new();
+    failing
+        .run("fixture", &[])
+        .expect(false, &["(2, 9)", "pinned: "]);
+    failing
+        .run("fixture", &[("EDITED", "moved")])
+        .expect(false, &["(2, 9)", "pin 1 of"]);
+    let corrected = failing
+        .run("fixture", &[("EDITED", "corrected")])
+        .expect(true, &[]);
+    assert!(!corrected.text.contains("warning"), "{}", corrected.text);
+
+    Failing::with_pin(
+        "fixture",
+        r#"{"format": 1, "pins": [{"inputs": {"row": {"value": [2, 9]}}}]}"#,
+    )
+    .run("fixture", &[("EDITED", "corrected")])
+    .expect(false, &["(2, 9)", "may no longer give this value"]);
+}
+
+#[test]
+fn a_pin_whose_choices_give_another_value_warns() {
+    let failing = Failing::new();
+    failing
+        .run("remapped", &[])
+        .expect(false, &["NoSerde(500)"]);
+    failing
+        .run("remapped", &[("EDITED", "1")])
+        .expect(true, &["now gives another `own`"]);
+}
+
+#[test]
+fn a_pin_finds_its_steps_in_any_order_and_misses_none() {
+    let failing = Failing::new();
+    failing.run("reordered", &[]).expect(false, &["pinned: "]);
+    failing
+        .run("reordered", &[("EDITED", "swapped")])
+        .expect(false, &["pin 1 of", "[0, 0]"]);
+    failing
+        .run("reordered", &[("EDITED", "removed")])
+        .expect(true, &["no longer has"]);
+}
+
+#[test]
+fn a_pin_can_be_given_in_a_variable() {
+    let pin = HOLDS.replace('3', "86400");
+    Failing::new()
+        .run(
+            "one_day",
+            &[("METAMORPHIC_PIN", &pin), ("METAMORPHIC_PINS", "0")],
+        )
+        .expect(
+            false,
+            &["pin 1 of METAMORPHIC_PIN", "86400", "METAMORPHIC_PIN='{"],
+        );
+}

@@ -14,11 +14,14 @@ const HOOKS: &str = "__METAMORPHIC_HOOKS";
 
 const RUNTIME: &str = "mt-core-runtime";
 /// Coverage of these would only reward new ways through the generators.
-const OURS: [&str; 8] = [
+const OURS: [&str; 11] = [
     RUNTIME,
     "metamorphic-testing",
     "mt-options",
     "mt-std-relations",
+    "abnf",
+    "pest_meta",
+    "pest_vm",
     "proptest",
     "rand",
     "rand_core",
@@ -81,6 +84,9 @@ pub fn build_in(folder: &Path) -> Result<Build, String> {
         "--config",
         "profile.test.opt-level=2",
     ];
+    // The hooks come to the linker as compiled code, and do not link under link-time optimisation.
+    let without_lto =
+        ["dev", "test", "release"].map(|profile| format!("--config=profile.{profile}.lto=false"));
     let mut variables = vec![
         ("CARGO_INCREMENTAL", "0".into()),
         ("RUSTC_WRAPPER", wrapper),
@@ -88,7 +94,11 @@ pub fn build_in(folder: &Path) -> Result<Build, String> {
     ];
     variables.extend(crate::cargo::building_in(folder));
     Ok(Build {
-        flags: flags.map(String::from).into(),
+        flags: flags
+            .map(String::from)
+            .into_iter()
+            .chain(without_lto)
+            .collect(),
         variables,
     })
 }

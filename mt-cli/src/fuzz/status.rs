@@ -35,6 +35,7 @@ fn show(scratch: &Path, before: &mut HashMap<PathBuf, u64>, since: Duration) -> 
             .saturating_sub(earlier.get(&path).copied().unwrap_or(0));
         sum.edges = sum.edges.max(progress.edges);
         sum.corpus = sum.corpus.max(progress.corpus);
+        sum.restarts += progress.restarts;
         before.insert(path, progress.cases);
     }
     for (
@@ -43,13 +44,18 @@ fn show(scratch: &Path, before: &mut HashMap<PathBuf, u64>, since: Duration) -> 
             cases,
             edges,
             corpus,
+            restarts,
             ..
         },
     ) in &relations
     {
         let speed = *cases as f64 / since.as_secs_f64();
+        let restarts = match restarts {
+            0 => String::new(),
+            count => format!(" (restarts after a crash, a hang or a leak: {count})"),
+        };
         say(&format!(
-            "      {speed:>8.0} cases/s {edges:>6} edges {corpus:>5} in the corpus  {relation}"
+            "      {speed:>8.0} cases/s {edges:>6} edges {corpus:>5} in the corpus  {relation}{restarts}"
         ));
     }
     !relations.is_empty()

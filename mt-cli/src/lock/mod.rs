@@ -1,18 +1,19 @@
 //! `lock` and `check`: a weakened relation shows up in review.
 
+mod states;
 mod weakening;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use mt_core::model::record::Relation;
 use mt_options::{DEFAULT_CASES, Options};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::cargo::Selection;
-use crate::discover;
+use crate::discover::{self, Test};
 use crate::output::{Finding, say};
+use states::Functions;
 use weakening::{differences, is_same_code};
 
 const FORMAT: u64 = 1;
@@ -30,10 +31,23 @@ pub struct Entry {
     #[serde(skip_serializing_if = "Option::is_none")]
     labels: Option<String>,
     options: BTreeMap<String, String>,
+    /// Whether it searches on after its `cases`, as it has no count of its own. A stored lock may not say.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    searches_on: bool,
+    /// The steps of the `states!` that it uses.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    steps: BTreeSet<String>,
 }
 
 impl Entry {
-    fn of(relation: &Relation) -> Self {
+    fn of(test: &Test, functions: &Functions) -> Self {
+        let Test {
+            relation,
+            options: typed,
+            ..
+        } = test;
+        let code = [&relation.statement, &relation.generators];
+        let steps = functions.steps_behind(code.into_iter().chain(relation.options.values()));
         let mut options = relation.options.clone();
         options
             .entry("cases".into())
@@ -45,6 +59,8 @@ impl Entry {
             generators: relation.generators.clone(),
             labels: relation.labels.clone(),
             options,
+            searches_on: typed.cases.is_none() && typed.seed.is_none() && !typed.is_costly(),
+            steps,
         }
     }
 
@@ -119,10 +135,11 @@ pub fn write(file: Option<PathBuf>, selection: &Selection) -> Finding {
         Vec::new()
     };
     relations.retain(|relation| !selection.covers(&relation.package));
+    let functions = Functions::of(&selection.workspace()?);
     relations.extend(
         discover::tests(selection, None)?
             .iter()
-            .map(|test| Entry::of(&test.relation)),
+            .map(|test| Entry::of(test, &functions)),
     );
     relations.sort_by(|a, b| (&a.package, &a.path).cmp(&(&b.package, &b.path)));
     let document = json!({ "format": FORMAT, "relations": relations });
@@ -149,10 +166,11 @@ pub fn check(file: Option<PathBuf>, selection: &Selection) -> Finding {
     unmatched.retain(|entry| selection.covers(&entry.package));
     let locked = unmatched.len();
     let tests = discover::all(selection, None)?;
+    let functions = Functions::of(&selection.workspace()?);
     let mut current = Vec::from_iter(
         tests
             .iter()
-            .map(|test| (Entry::of(&test.relation), test.relation.place())),
+            .map(|test| (Entry::of(test, &functions), test.relation.place())),
     );
     let mut findings = Vec::new();
     for is_partner in PARTNERS {
@@ -185,7 +203,9 @@ pub fn check(file: Option<PathBuf>, selection: &Selection) -> Finding {
         ));
     }
     say(&match findings.len() {
-        0 => format!("all {locked} locked relations are as strong as before"),
+        0 => format!(
+            "all {locked} locked relations keep their statements, options and steps; the functions that they call were not compared"
+        ),
         count => format!(
             "{count} of {locked} locked relations were removed or weakened; if that is intended, run `cargo metamorphic lock` and commit the file"
         ),

@@ -1,6 +1,7 @@
 //! Which changes to a relation may make it catch less.
 
-use mt_options::Options;
+use mt_core::engine::MOST_SPARE_CASES;
+use mt_options::{LIST_BREAK, Options};
 use proc_macro2::{TokenStream, TokenTree};
 
 use super::Entry;
@@ -127,6 +128,30 @@ pub(super) fn differences(old: &Entry, new: &Entry) -> String {
     before.should_panic |= old.labels.is_none();
     for name in weakened(&before, &after) {
         lines += &change(name, old.options.get(name), new.options.get(name));
+    }
+    let known = |entry: &Entry| entry.options.get("known").cloned().unwrap_or_default();
+    let was_known = known(old);
+    for fault in known(new).split_terminator(LIST_BREAK) {
+        if !was_known
+            .split(LIST_BREAK)
+            .any(|other| is_same_code(fault, other))
+        {
+            lines += &format!("  + known: {fault}\n");
+        }
+    }
+    let is_counted = !new.searches_on && after.cases() < MOST_SPARE_CASES && after.time.is_none();
+    if old.searches_on && is_counted {
+        let ended = format!("ends after {} cases", after.cases());
+        lines += &change(
+            "search",
+            Some(&"goes on in its spare time".into()),
+            Some(&ended),
+        );
+    }
+    for step in
+        (old.steps.iter()).filter(|step| !new.steps.iter().any(|kept| is_same_code(step, kept)))
+    {
+        lines += &format!("  - step: {step}\n");
     }
     lines
 }

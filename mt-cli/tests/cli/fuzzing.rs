@@ -126,6 +126,73 @@ fn fuzzing_finds_what_chance_does_not_and_pins_it() {
     );
 }
 
+const HARD: &str = r#"#![cfg(test)]
+fn is_deep(x: u32) -> bool { x == 123_456 * 1000 + 789 }
+fn layered(x: u32) -> bool {
+    assert!(x % 5 != 1, "shallow");
+    assert!(!is_deep(x), "deep");
+    x % 5 != 2
+}
+fn stalls(x: u32) -> bool {
+    if x % 512 == 77 { loop { std::thread::park(); } }
+    !is_deep(x)
+}
+fn leaks(x: u32) -> u32 { std::hint::black_box(vec![1u8; 20_000].leak()); x }
+
+metamorphic::metamorphic! {
+    behind: layered(x);
+    stalling: stalls(x);
+    leaking: leaks(x) == x;
+    #[mt(warn)]
+    for x: u32, s in metamorphic::prelude::Just(String::from("it's \u{202e}")) { tolerated: !is_deep(x) || s.is_empty(); }
+}
+"#;
+
+#[test]
+#[ignore = "slow: it makes an optimised build"]
+fn the_search_goes_on_behind_failures_hangs_and_leaks() {
+    let project = Project::new("hard", HARD);
+    let manifest = project.read("Cargo.toml");
+    project.write(
+        "Cargo.toml",
+        &manifest.replace("debug = false", "debug = false\nlto = true"),
+    );
+    let fuzz = |arguments: &str, code, wanted: &[&str]| {
+        project.tool(
+            &format!("fuzz {arguments} --corpus corpus --jobs 1"),
+            code,
+            wanted,
+        )
+    };
+    let report = fuzz("behind --time 4s", 1, &["shallow", "deep", "failure 3"]);
+    assert!(!report.contains("failure 4"), "{report}");
+    fuzz(
+        "stalling --time 10s",
+        1,
+        &["timed out", "123456789", "restarts after"],
+    );
+    fuzz("leaking --time 6s", 0, &["restarts after"]);
+
+    let report = fuzz("tolerated --time 4s", 0, &["123456789"]);
+    let line = report.lines().find_map(|line| line.split_once("replay: "));
+    project.write("Cargo.toml", &manifest);
+    let mut shell = project.command("sh", "-c");
+    expect(
+        shell.arg(line.unwrap().1),
+        0,
+        &["warning: relation violated", "123456789"],
+    );
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "slow: it makes an optimised build"]
+fn searchers_end_with_the_tool() {
+    let project = Project::new("deserted", crate::project::CALLS_HOME);
+    // Two searchers, and the child that runs the usual cases.
+    project.tests_end_with("fuzz --time 60s --jobs 2 --corpus corpus", 3);
+}
+
 fn sample_hash() -> u64 {
     [200, 13, 99, 41, 250, 6]
         .into_iter()

@@ -101,3 +101,39 @@ fn every_way_to_catch_less_fails() {
         ],
     );
 }
+
+#[test]
+fn a_count_of_cases_or_a_lost_step_fails() {
+    let source = r#"#![cfg(test)]
+        fn stacks() -> metamorphic::generate::States<Vec<u8>> {
+            metamorphic::states! {
+                let mut stack = Vec::<u8>::new();
+                for x: u8 { stack.push(x); }
+                /// Takes one.
+                take: { stack.pop(); }
+                stack.reverse();
+            }
+        }
+        fn wrapped() -> metamorphic::generate::States<Vec<u8>> { stacks() }
+        metamorphic::metamorphic! {
+            for x: u8 { plain: x / 2 <= x; }
+            for s in wrapped() { stepped: s.len() < 999; }
+        }"#;
+    let project = Project::new("stepped", source);
+    project.tool("lock", 0, &["locked 2 relations"]);
+    let stronger = source
+        .replace("plain:", "#[mt(cases = 50000)] plain:")
+        .replace("stack.reverse();", "")
+        .replace("/// Takes one.", "stack.clear(); stack\n.reverse();");
+    project.write("src/lib.rs", &stronger);
+    project.tool("check", 0, &["all 2 locked", "were not compared"]);
+    let weaker = source
+        .replace("plain:", "#[mt(cases = 256)] plain:")
+        .replace("stack.push(x);", "stack.truncate(x.into());");
+    project.write("src/lib.rs", &weaker);
+    project.tool(
+        "check",
+        1,
+        &["2 of 2", "ends after 256 cases", "- step: for x"],
+    );
+}

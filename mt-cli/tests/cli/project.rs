@@ -25,6 +25,13 @@ mod tests {
 }
 "#;
 
+/// Each process that runs its relation holds a connection to the socket `home` until it ends.
+#[cfg(unix)]
+pub const CALLS_HOME: &str = r#"#![cfg(test)]
+    use std::{os::unix::net::UnixStream, sync::LazyLock};
+    static HOME: LazyLock<UnixStream> = LazyLock::new(|| UnixStream::connect("home").unwrap());
+    metamorphic::metamorphic! { for x: u8 { calls_home: { LazyLock::force(&HOME); x / 2 <= x } } }"#;
+
 pub struct Project(tempfile::TempDir);
 
 impl Project {
@@ -95,6 +102,25 @@ impl Project {
             .env("CARGO_TARGET_DIR", &builds)
             .env("CARGO_BUILD_BUILD_DIR", builds);
         command
+    }
+
+    /// Kills the tool once so many processes run [`CALLS_HOME`], and waits for them to end.
+    #[cfg(unix)]
+    pub fn tests_end_with(&self, arguments: &str, processes: usize) {
+        use std::io::Read;
+
+        self.tool("list", 0, &[]);
+        let home = std::os::unix::net::UnixListener::bind(self.path("home")).unwrap();
+        let mut command = self.command(env!("CARGO_BIN_EXE_cargo-metamorphic"), arguments);
+        let mut tool = command.stdout(std::process::Stdio::null()).spawn().unwrap();
+        let calls = Vec::from_iter(home.incoming().take(processes));
+        tool.kill().unwrap();
+        tool.wait().unwrap();
+        for mut call in calls.into_iter().map(Result::unwrap) {
+            call.set_read_timeout(Some(std::time::Duration::from_secs(30)))
+                .unwrap();
+            assert_eq!(call.read(&mut [0]).unwrap(), 0);
+        }
     }
 
     /// Runs the tool: the installed one, if `INSTALLED_TOOL` names it.

@@ -153,3 +153,23 @@ fn tests_start_as_under_cargo() {
     );
     project.tool("list", 3, &["it does not start"]);
 }
+
+#[test]
+fn an_integration_test_finds_its_binary() {
+    let project = Project::new("with_binary", "");
+    project.write("src/bin/my-tool.rs", "fn main() {}");
+    let test = r#"metamorphic::metamorphic! {
+        for name in metamorphic::generate::each(["CARGO_BIN_EXE_my-tool"]) {
+            found: std::env::var(name).as_deref() == Ok(env!("CARGO_BIN_EXE_my-tool"));
+        }
+    }"#;
+    project.write("tests/uses.rs", test);
+    project.tool("run --record records", 0, &["1 passed"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn tests_end_with_the_tool() {
+    let project = Project::new("abandoned", crate::project::CALLS_HOME);
+    project.tests_end_with("run --time 60s --jobs 1 --record records", 1);
+}

@@ -4,9 +4,11 @@ use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::panic::Location;
 
+use super::Case;
 use super::chooser::reuse::Mark;
 use super::conclusion::unusable;
-use crate::model::{Pinned, Plan, Stored};
+use crate::choice::Choice;
+use crate::model::{FatalStep, Pinned, Plan, Step, Stored};
 
 /// Not the first, so that a run of one case still checks something.
 const SIMPLEST_CASE: u64 = 7;
@@ -58,6 +60,7 @@ impl Provided {
 pub(crate) struct Extras {
     pinned: Option<Pinned>,
     pinned_draws_used: usize,
+    steps_begun: u64,
     pub origins: Vec<Origin>,
     pub echo: Echo,
     /// Whether the steps of a state have built the input being filled.
@@ -66,6 +69,13 @@ pub(crate) struct Extras {
     pub results: Vec<String>,
     /// The values of the running example, by the names of their inputs.
     pub examples: Vec<(&'static str, Box<dyn Any>)>,
+}
+
+impl Extras {
+    pub(super) fn count_step(&mut self) -> u64 {
+        self.steps_begun += 1;
+        self.steps_begun
+    }
 }
 
 #[derive(Default)]
@@ -96,6 +106,7 @@ pub struct Inputs {
     /// Whether the step of a state that is being taken has run a statement.
     pub(crate) step_has_begun: Cell<bool>,
     pub(crate) keeps_results: Cell<bool>,
+    pub(crate) fatal_step: RefCell<Option<FatalStep>>,
     example: Cell<Option<u64>>,
     extras: RefCell<Extras>,
     has_extras: Cell<bool>,
@@ -209,6 +220,12 @@ impl Inputs {
         stored.or_else(|| unusable(format!("it has no value for the input `{name}`")))
     }
 
+    pub(super) fn pinned_steps(&self) -> Vec<Step> {
+        let extras = self.extras.borrow();
+        let inputs = extras.pinned.iter().flat_map(|pin| &pin.inputs);
+        inputs.flat_map(|input| input.steps.clone()).collect()
+    }
+
     /// The JSON of the next `draw`, if a pin is running that holds it by value.
     pub(crate) fn pinned_draw(&self) -> Option<String> {
         let extras = &mut *self.extras.borrow_mut();
@@ -219,5 +236,47 @@ impl Inputs {
             .get(extras.pinned_draws_used)?;
         extras.pinned_draws_used += 1;
         drawn.clone()
+    }
+}
+
+/// What a generator gave for some choices.
+pub(crate) struct Tried<T> {
+    pub value: T,
+    /// The choices as it read them.
+    pub choices: Choice,
+    /// How many combinations of fixtures it has, or 0.
+    pub fixtures: u64,
+}
+
+impl Case {
+    /// Runs a generator on these choices, and leaves no sign of it. `None` if that ends the case.
+    pub(crate) fn try_choices<T>(
+        &self,
+        choices: &Choice,
+        generate: &dyn Fn() -> T,
+    ) -> Option<Tried<T>> {
+        if self.conclusion.has_ended() {
+            return None;
+        }
+        let inputs = &self.inputs;
+        let (outer, turns_taken) = (inputs.fixtures.replace(1), inputs.turns_taken.get());
+        let (index_limit, depth) = (inputs.index_limit.get(), self.chooser.tape().depth());
+        self.chooser.tape().read_next(choices.clone());
+        let mut value = None;
+        self.journal
+            .silently(|| self.contain(|| value = Some(self.chooser.group(0, generate))));
+        self.conclusion.take();
+        self.chooser.tape().close_to(depth);
+        let choices = self.chooser.tape().written().and_then(Vec::pop);
+        let fixtures = inputs.fixtures.replace(outer);
+        let took_turns = inputs.turns_taken.replace(turns_taken) != turns_taken;
+        inputs.index_limit.set(index_limit);
+        inputs.open_lists.set(0);
+        inputs.extras().has_history = false;
+        Some(Tried {
+            value: value?,
+            choices: choices?,
+            fixtures: if took_turns { fixtures } else { 0 },
+        })
     }
 }

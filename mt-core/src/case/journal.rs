@@ -70,7 +70,7 @@ impl Journal {
 
     #[inline(always)]
     pub fn wants_values(&self) -> bool {
-        matches!(self.detail.get(), Detail::Values)
+        matches!(self.detail.get(), Detail::Values | Detail::Inputs)
     }
 
     pub(crate) fn detail(&self) -> Detail {

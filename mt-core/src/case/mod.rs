@@ -5,6 +5,7 @@
 
 mod backtrace;
 pub mod calling;
+mod cause;
 mod chooser;
 mod conclusion;
 mod inputs;
@@ -12,6 +13,7 @@ mod journal;
 mod labels;
 mod meter;
 mod panics;
+mod steps;
 mod watch;
 
 use std::cell::RefCell;
@@ -20,6 +22,7 @@ use std::rc::Rc;
 
 use mt_options::{CallMode, Check, Options};
 
+pub use cause::cause;
 pub use chooser::Chooser;
 pub(crate) use chooser::reuse::{self, Mark, Stream};
 pub(crate) use chooser::{Force, size};

@@ -42,6 +42,9 @@ impl Drop for Quiet {
     }
 }
 
+/// From the panic of tokio's timers, sockets and `spawn` outside a runtime.
+const NO_RUNTIME: &str = "must be called from the context of a Tokio";
+
 /// The payload of our own unwinds. The ending is in the case.
 pub(super) struct Stopped;
 
@@ -52,6 +55,14 @@ pub(super) fn ending_of(payload: Box<dyn Any + Send>, blame: Blame) -> Ending {
             .downcast_ref::<String>()
             .map_or("(not a string)", String::as_str),
     };
+    if !cfg!(feature = "tokio") && message.contains(NO_RUNTIME) {
+        return Ending::Unusable {
+            message: format!(
+                "this needs a tokio runtime; add `features = [\"tokio\"]` to the dependency on metamorphic-testing\npanicked at {}: {message}",
+                PLACE.take()
+            ),
+        };
+    }
     Ending::Panicked {
         blame,
         message: crate::text::bounded(format_args!("{message}")),

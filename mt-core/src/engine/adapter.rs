@@ -1,6 +1,6 @@
 //! Runs a relation's cases as the body of a proptest test.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use proptest::strategy::Just;
 use proptest::test_runner::{TestCaseError, TestError};
@@ -18,6 +18,8 @@ pub(super) fn run_cases<E>(
     // proptest takes an `Fn`.
     let next_case = RefCell::new(next_case);
     let end = RefCell::new(None);
+    // PROPTEST_TIMEOUT is a limit for one case, so proptest may not hold a batch against it.
+    let has_returned = Cell::new(false);
     let batch = |()| {
         let next_case = &mut *next_case.borrow_mut();
         let mut room = BATCH;
@@ -34,6 +36,7 @@ pub(super) fn run_cases<E>(
                 }
             }
         }
+        has_returned.set(true);
         Ok(())
     };
     let mut runner = test_runner(0);
@@ -42,7 +45,9 @@ pub(super) fn run_cases<E>(
         if let Some(end) = end.take() {
             return Ok(end);
         }
-        if let Err(TestError::Fail(reason, ()) | TestError::Abort(reason)) = verdict {
+        if !has_returned.take()
+            && let Err(TestError::Fail(reason, ()) | TestError::Abort(reason)) = verdict
+        {
             return Err(reason.to_string());
         }
     }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::executor::Executor;
+use super::failures::Failures;
 use super::relation::{Attempt, Control};
 use super::sampling;
 use super::target::{Place, Target};
@@ -51,6 +52,8 @@ fn settings_for(attempt: &Attempt, outcome: &Outcome) -> Result<Settings, String
         settings.apply_environment()?;
     }
     settings.options.shrink_time = Some(Duration::ZERO);
+    settings.options.fork |= outcome.settings.forks_from.is_some();
+    settings.on_long_case = outcome.settings.on_long_case;
     settings.record = None;
     Ok(settings)
 }
@@ -96,7 +99,7 @@ fn is_violated(
         settings,
     );
     let mut replaced = Outcome::new(outcome.relation, settings.clone());
-    match sampling::run(&mut replaced, &mut executor) {
+    match sampling::run(&mut replaced, &mut executor, &mut Failures::default()) {
         Ok(()) => Ok(false),
         Err(_)
             if replaced

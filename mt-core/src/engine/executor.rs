@@ -1,7 +1,10 @@
 //! Executes a case wherever the options say, and gathers the evidence of all cases.
 
+use std::sync::Arc;
+
 use super::supervisor::Supervisor;
 use super::target::Target;
+use super::watchdog::Heartbeat;
 use super::worker::{ExitGuard, Worker};
 use crate::case::{Meter, Policy};
 use crate::model::{Detail, Evidence, Extent, Plan, Settings, Trial};
@@ -20,6 +23,7 @@ pub(super) struct Executor {
     host: Host,
     pub meter: Meter,
     evidence: Evidence,
+    heartbeat: Option<Heartbeat>,
 }
 
 impl Executor {
@@ -53,14 +57,49 @@ impl Executor {
             host,
             meter,
             evidence: Evidence::default(),
+            heartbeat: Heartbeat::new(target, settings),
         }
     }
 
+    /// Runs the cases to come as `settings` now say.
+    pub(super) fn move_away(&mut self, settings: &Settings) {
+        self.evidence();
+        let (policy, meter) = (Policy::of(&settings.options), self.meter.clone());
+        self.host = Host::Away(Box::new(Supervisor::new(
+            self.target,
+            settings.clone(),
+            policy,
+            meter,
+        )));
+    }
+
     pub(super) fn run(&mut self, plan: &Plan, detail: Detail) -> Trial {
-        match &mut self.host {
+        if let Some(heartbeat) = &mut self.heartbeat {
+            heartbeat.begin(plan);
+        }
+        self.run_begun(plan, detail)
+    }
+
+    /// Saves the copy of a plan that the watchdog would need.
+    pub(super) fn run_shared(&mut self, plan: &Arc<Plan>, detail: Detail) -> Trial {
+        if let Some(heartbeat) = &mut self.heartbeat {
+            heartbeat.begin_shared(Arc::clone(plan));
+        }
+        let trial = self.run_begun(plan, detail);
+        self.heartbeat.iter().for_each(Heartbeat::release);
+        trial
+    }
+
+    #[inline(always)]
+    fn run_begun(&mut self, plan: &Plan, detail: Detail) -> Trial {
+        let trial = match &mut self.host {
             Host::Here { worker, .. } => worker.run(plan, detail),
             Host::Away(supervisor) => supervisor.run(plan, detail, &mut self.evidence),
+        };
+        if let Some(heartbeat) = &self.heartbeat {
+            heartbeat.end();
         }
+        trial
     }
 
     pub(super) fn evidence(&mut self) -> &Evidence {

@@ -114,14 +114,14 @@ impl Mutator {
 
     /// Runs a mutant. With examples, every other one that was checked becomes a parent: with more,
     /// the cases would drift away from the format.
-    pub(super) fn run(&mut self, plan: &Plan, executor: &mut Executor) -> Trial {
+    pub(super) fn run(&mut self, plan: &Arc<Plan>, executor: &mut Executor) -> Trial {
         let may_keep = self.edits_from.is_some() && self.rng.one_in(2);
         let detail = if may_keep {
             Detail::Record
         } else {
             Detail::Ending
         };
-        let trial = executor.run(plan, detail);
+        let trial = executor.run_shared(plan, detail);
         self.odds.learn(trial.ending == Ending::Held);
         if may_keep && trial.ending == Ending::Held {
             self.keep(&trial);

@@ -2,23 +2,31 @@
 //! says when to stop.
 
 use super::adapter::run_cases;
+use super::crash_note::{self, BLOCK};
 use super::executor::Executor;
+use super::failures::Failures;
 use super::rate::{self, RateTally};
-use super::shrinker::shrink;
+use super::refusal;
 use super::source::Source;
 use super::status_line::StatusLine;
 use super::stopping::StoppingRule;
 use super::tally::{Stop, Tally};
-use crate::model::{Outcome, Problem, ProblemKind};
+use crate::model::{Ending, Outcome, Problem, ProblemKind};
 
 /// The cases that are run a second time to measure noise, when `repeat` does not.
 const NOISE_PROBES: u64 = 20;
 
-pub(super) fn run(outcome: &mut Outcome, executor: &mut Executor) -> Result<(), Problem> {
+/// Adds what fails to `failures`.
+pub(super) fn run(
+    outcome: &mut Outcome,
+    executor: &mut Executor,
+    failures: &mut Failures,
+) -> Result<(), Problem> {
     let options = &outcome.settings.options;
     if options.cases() == 0 && options.time.is_none() {
         return Err(ProblemKind::Empty.because("no case ran, because `cases` is 0"));
     }
+    let searches_on = outcome.settings.searches_on;
     let mut status = StatusLine::new(outcome);
     let mut source = Source::new(&outcome.settings, executor);
     let mut rule = StoppingRule::new(&outcome.settings);
@@ -33,6 +41,9 @@ pub(super) fn run(outcome: &mut Outcome, executor: &mut Executor) -> Result<(), 
         if number < 512 || number & 4_095 == 0 {
             status.show(&tally.outcome.counts);
         }
+        if number & (BLOCK - 1) == 0 && number > 0 {
+            crash_note::begin_block(number, &mut tally.outcome.settings, executor);
+        }
         // The first case runs alone. It sets up what is shared, and shows how large the run is.
         if number == 1 {
             let calls = source.measure_calls(executor);
@@ -43,9 +54,16 @@ pub(super) fn run(outcome: &mut Outcome, executor: &mut Executor) -> Result<(), 
                 .start_threads(&tally.outcome.settings, executor)
                 .map_err(Stop::GaveUp)?;
         }
-        source
-            .run(number, executor, &mut rule, &mut tally)
-            .map(|()| true)
+        match source.run(number, executor, &mut rule, &mut tally) {
+            Ok(()) => Ok(true),
+            // Every further hang would take its whole `timeout`.
+            Err(Stop::Failed(failure)) if searches_on && failure.1.ending != Ending::TimedOut => {
+                tally.checked += 1;
+                failures.add(executor, &tally.outcome.settings, *failure, tally.checked);
+                Ok(!failures.is_full())
+            }
+            Err(stop) => Err(stop),
+        }
     });
     let stop = ran
         .unwrap_or_else(|reason| {
@@ -61,20 +79,13 @@ pub(super) fn run(outcome: &mut Outcome, executor: &mut Executor) -> Result<(), 
         ..
     } = tally;
     let is_cut_short = stop.is_some() && started > 1;
-    let problem = match stop {
+    let mut problem = match stop {
         Some(Stop::Failed(failure)) => {
             drop(source);
             outcome.evidence = executor.evidence().clone();
-            let (plan, trial) = *failure;
-            outcome.counterexample = Some(shrink(
-                executor,
-                &outcome.settings,
-                &plan,
-                trial,
-                checked + 1,
-            ));
+            failures.add(executor, &outcome.settings, *failure, checked + 1);
             outcome.counts.planned = rule.planned(executor.extent(), is_cut_short);
-            return Err(ProblemKind::Violated.because(""));
+            return Err(failures.report(outcome));
         }
         Some(Stop::GaveUp(problem)) => Err(problem),
         None => Ok(()),
@@ -82,6 +93,9 @@ pub(super) fn run(outcome: &mut Outcome, executor: &mut Executor) -> Result<(), 
     outcome.counts.planned = rule.planned(executor.extent(), is_cut_short);
     // Before the noise probes, which are no cases.
     outcome.evidence = executor.evidence().clone();
+    if let Some(refused) = source.first_refused.take() {
+        problem = refusal::show(outcome, executor, refused, problem);
+    }
     let Some(mut rate) = rate else {
         return problem;
     };

@@ -1,5 +1,7 @@
 //! Where a run's cases come from: the seed, here or on threads, and mutants of earlier cases.
 
+use std::sync::Arc;
+
 use mt_options::CallMode;
 
 use super::executor::Executor;
@@ -8,7 +10,7 @@ use super::pool::{Pool, Task};
 use super::routine::Routine;
 use super::stopping::StoppingRule;
 use super::tally::{Fresh, Stop, Tally};
-use crate::model::{Detail, NOISE_PROBE, Problem, ProblemKind, Settings, Trial};
+use crate::model::{Detail, Ending, NOISE_PROBE, Plan, Problem, ProblemKind, Settings, Trial};
 
 /// With `concurrency`, so many times as many cases may be under way or waiting. A slow case then
 /// holds up no thread but its own.
@@ -24,6 +26,8 @@ pub(super) struct Source {
     /// The calls to the busiest function before the first case, and in it.
     calls_of_pins: u64,
     calls_a_case: u64,
+    /// The first cheap case whose inputs a `?` refused.
+    pub first_refused: Option<(Plan, Trial)>,
 }
 
 impl Source {
@@ -34,6 +38,7 @@ impl Source {
             mutator: None,
             calls_of_pins: executor.meter.most_calls(),
             calls_a_case: 0,
+            first_refused: None,
         }
     }
 
@@ -123,11 +128,12 @@ impl Source {
         let is_shown = tally.wants_values(executor);
         let detail = match self.mutator.as_ref().map(|mutator| mutator.kind_of(index)) {
             Some(Kind::Mutant(plan)) => {
+                let plan = Arc::from(plan);
                 let trial = match &mut self.mutator {
                     Some(mutator) => mutator.run(&plan, executor),
                     None => unreachable!("only a mutator makes mutants"),
                 };
-                return tally.count_mutant(*plan, trial);
+                return tally.count_mutant(Arc::unwrap_or_clone(plan), trial);
             }
             _ if is_shown => Detail::Values,
             Some(Kind::Parent) => Detail::Record,
@@ -139,6 +145,11 @@ impl Source {
             let trial = &self
                 .routine
                 .run(executor, index, &mut attempt, round, detail);
+            if let (Ending::Errored { .. }, None, false) =
+                (&trial.ending, &self.first_refused, tally.is_costly)
+            {
+                self.first_refused = Some((self.routine.plan(index, attempt, 0), trial.clone()));
+            }
             is_checked |= tally.count(
                 &Fresh {
                     trial,

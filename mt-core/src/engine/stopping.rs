@@ -5,13 +5,14 @@ use std::time::{Duration, Instant};
 use mt_options::Options;
 
 use super::checks;
+use super::crash_note::BLOCK;
 use super::executor::Executor;
 use super::tally::Tally;
 use crate::model::{Extent, Settings};
 
 /// A cheap test with no count of its own goes on for this long, to at most so many cases.
 const SPARE_TIME: Duration = Duration::from_millis(50);
-const MOST_SPARE_CASES: u64 = 20_000;
+pub const MOST_SPARE_CASES: u64 = 20_000;
 /// Most edits of an example are close to it, so a relation with examples needs more cases.
 const SPARE_TIME_WITH_EXAMPLES: Duration = Duration::from_millis(500);
 
@@ -25,6 +26,8 @@ pub(super) struct StoppingRule {
     goal: u64,
     /// Whether it has all that it needs, and only uses its spare time.
     is_extended: bool,
+    /// The clock ends no run before it has got as far as the one that died.
+    least_started: u64,
 }
 
 impl StoppingRule {
@@ -36,6 +39,7 @@ impl StoppingRule {
             started: Instant::now(),
             goal: settings.options.cases(),
             is_extended: false,
+            least_started: settings.forks_from.map_or(0, |first| first + BLOCK),
         }
     }
 
@@ -55,14 +59,15 @@ impl StoppingRule {
             _ if started < extent.fixtures => false,
             _ if extent.examples > 0 && started < extent.examples + self.edits() => false,
             _ if !extent.sampled => true,
-            Some(time) => self.started.elapsed() >= time,
-            None if self.is_extended => !self.has_spare_time(checked, extent),
+            Some(time) => self.started.elapsed() >= time && started >= self.least_started,
+            None if self.is_extended => !self.has_spare_time(started, checked, extent),
             None if checked < self.goal => false,
             None => {
                 self.goal = checks::cases_needed(executor.evidence(), &self.options, checked);
                 self.is_extended = checked >= self.goal && self.may_extend(executor);
                 tally.limits_discards = !self.is_extended;
-                checked >= self.goal && !(self.is_extended && self.has_spare_time(checked, extent))
+                checked >= self.goal
+                    && !(self.is_extended && self.has_spare_time(started, checked, extent))
             }
         }
     }
@@ -87,12 +92,13 @@ impl StoppingRule {
         }
     }
 
-    fn has_spare_time(&self, checked: u64, extent: Extent) -> bool {
+    fn has_spare_time(&self, started: u64, checked: u64, extent: Extent) -> bool {
         let time = match extent.examples > 0 && !self.options.fork {
             true => SPARE_TIME_WITH_EXAMPLES,
             false => SPARE_TIME,
         };
-        checked < MOST_SPARE_CASES && self.started.elapsed() < time
+        checked < MOST_SPARE_CASES
+            && (self.started.elapsed() < time || started < self.least_started)
     }
 
     /// Does `work` without counting its time, which is for cases.

@@ -8,7 +8,7 @@ use super::child::Child;
 use super::target::Target;
 use super::worker::{self, Briefing, ExitGuard, Reply, Request};
 use crate::case::{Meter, Policy};
-use crate::model::{Detail, Ending, Event, Evidence, Notes, Plan, Settings, Trial};
+use crate::model::{Detail, Ending, Event, Evidence, FatalStep, Notes, Plan, Settings, Trial};
 
 /// The time that setting up a shared system may take, whatever `timeout` is.
 const SETUP_TIME: Duration = Duration::from_secs(600);
@@ -26,6 +26,7 @@ pub(super) struct Supervisor {
     meter: Meter,
     link: Option<Link>,
     hung_threads: u32,
+    pub setup_time: Duration,
 }
 
 struct Link {
@@ -48,6 +49,7 @@ impl Supervisor {
             meter,
             link: None,
             hung_threads: 0,
+            setup_time: SETUP_TIME,
         }
     }
 
@@ -107,6 +109,31 @@ impl Supervisor {
     }
 
     pub(super) fn run(&mut self, plan: &Plan, detail: Detail, evidence: &mut Evidence) -> Trial {
+        let request = |fatal_step| Request {
+            plan: plan.clone(),
+            detail,
+            fatal_step,
+        };
+        let mut running_step = None;
+        let trial = self.ask(request(None), evidence, &mut running_step);
+        let Some(number) = running_step else {
+            return trial;
+        };
+        // The case never finished its record. It can if it takes that step's end as given.
+        let ending = trial.ending;
+        self.ask(
+            request(Some(FatalStep { number, ending })),
+            evidence,
+            &mut None,
+        )
+    }
+
+    fn ask(
+        &mut self,
+        request: Request,
+        evidence: &mut Evidence,
+        running_step: &mut Option<u64>,
+    ) -> Trial {
         let mut link = match self.link.take().map_or_else(|| self.start(), Ok) {
             Ok(link) => link,
             Err(message) => {
@@ -115,10 +142,6 @@ impl Supervisor {
                     notes: None,
                 };
             }
-        };
-        let request = Request {
-            plan: plan.clone(),
-            detail,
         };
         match &mut link.peer {
             Peer::Thread(requests) => drop(requests.send(request)),
@@ -142,6 +165,7 @@ impl Supervisor {
                             link.is_setting_up = matches!(event, Event::SettingUp);
                             started = Instant::now();
                         }
+                        (Event::InStep(number), _) => *running_step = *number,
                         (Event::Called(function), Peer::Process(_)) => {
                             _ = self.meter.admit(function)
                         }
@@ -166,7 +190,7 @@ impl Supervisor {
     fn next_reply(&mut self, link: &mut Link, started: Instant) -> Result<Reply, Ending> {
         let timeout = self.settings.options.timeout.unwrap_or(Duration::MAX);
         let limit = if link.is_setting_up {
-            timeout.max(SETUP_TIME)
+            timeout.max(self.setup_time)
         } else {
             timeout
         };

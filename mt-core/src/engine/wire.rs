@@ -7,8 +7,8 @@ use crate::case::Policy;
 use crate::choice::{Choice, Float, Int, Opaque, Patch, Record, Role};
 use crate::codec::{json_enums, json_structs};
 use crate::model::{
-    Blame, Calls, Detail, Ending, Event, Evidence, Extent, FailedClaim, Label, Notes, Pinned, Plan,
-    Sign, SignKind, Stored, Trace, Trial,
+    Blame, Calls, Detail, Ending, Event, Evidence, Extent, FailedClaim, FatalStep, Label, Notes,
+    Pinned, Plan, Sign, SignKind, Stale, Step, Stored, Trace, Trial,
 };
 
 json_structs! {
@@ -16,16 +16,18 @@ json_structs! {
     Briefing { policy, max_calls, calls }
     Policy { judges_errors, reruns_errors, may_record, previews }
     Calls { function, count, timed, seconds, longest }
-    Request { plan, detail }
+    Request { plan, detail, fatal_step }
+    FatalStep { number, ending }
+    Step { position, text }
     Record { inputs, draws }
     Int { value, low, high, role }
     Float { value, low, high, single }
     Opaque { feed, steps, open, patches, patchable, magnitudes }
     Patch { position, words }
     Pinned { inputs, draws, drawn, hangs_for }
-    Stored { name, json, choices }
+    Stored { name, json, choices, shown, steps }
     Trial { ending, notes }
-    Notes { record, trace, sides, claim, backtrace, stored, drawn, fixture, compares_noise }
+    Notes { record, trace, sides, claim, backtrace, stored, drawn, fixture, compares_noise, causes, steps, stale }
     Trace { lines, omitted }
     FailedClaim { text, place }
     Evidence { signs, labels, origins, answers, refusals, extent }
@@ -38,10 +40,11 @@ json_enums! {
     Reply { Event(event), Done { trial, evidence } }
     Event {
         SettingUp, SetUp, Restarted, Input(choices), Stored(input), Draw(choices), Drawn(json),
-        Line(line), Called(function), Returned { function, seconds }
+        Line(line), Cause(key), Step(step), InStep(number), Stale(change), Called(function), Returned { function, seconds }
     }
     Plan { Fresh { seed, index, attempt, round }, Replay { record, redraw }, Extend { record, seed }, Pinned(pin), Example { number, seed } }
-    Detail { Ending, Record, Values }
+    Stale { Value(input), Choices(input), Step }
+    Detail { Ending, Record, Values, Inputs }
     Choice { Int(int), Float(float), List { items, min }, Group { items, label }, Opaque(opaque), Text(text) }
     Role { Number, Char, Count, Index, Rank }
     Ending {

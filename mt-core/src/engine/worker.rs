@@ -5,7 +5,7 @@ use std::io::Write;
 use std::rc::Rc;
 
 use crate::case::{Body, Case, Entered, Listener, Meter, Policy, Quiet};
-use crate::model::{Calls, Description, Detail, Event, Evidence, Plan, Trial};
+use crate::model::{Calls, Description, Detail, Event, Evidence, FatalStep, Plan, Trial};
 
 pub(super) struct Worker {
     pub case: Rc<Case>,
@@ -46,6 +46,7 @@ pub(super) struct Briefing {
 pub(super) struct Request {
     pub plan: Plan,
     pub detail: Detail,
+    pub fatal_step: Option<FatalStep>,
 }
 
 pub(super) enum Reply {
@@ -72,6 +73,7 @@ pub(super) fn serve(
     );
     reply(Reply::Event(Event::SetUp));
     for request in requests {
+        worker.case.inputs.fatal_step.replace(request.fatal_step);
         let trial = worker.run(&request.plan, request.detail);
         reply(Reply::Done {
             trial,
@@ -111,7 +113,7 @@ impl Drop for Exiting {
         if let Some(relation) = self.0.get() {
             let _ = writeln!(
                 std::io::stderr(),
-                "\nthe process exited in the middle of `{relation}`; find the input with METAMORPHIC_FORK=1"
+                "\nthe process exited in the middle of `{relation}`; run the same command again to find the input"
             );
             std::process::abort();
         }

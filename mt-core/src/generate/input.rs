@@ -7,10 +7,10 @@ use std::rc::Rc;
 
 use mt_options::StableHasher;
 
-use super::{Abilities, Gen, Given};
+use super::{Abilities, Gen, Given, pinned};
 use crate::case::{Case, Force, Origin, Stream, reuse, shown, unusable};
 use crate::choice::{Choice, FULL_SIZE, NOTHING};
-use crate::model::{Blame, Event, Part, Stored};
+use crate::model::{Blame, Detail, Event, Part, Stored};
 
 type Rebuild<T> = Rc<dyn Fn(&Case) -> T>;
 
@@ -64,6 +64,9 @@ pub fn fill(case: &Case, inputs: &[&dyn Fill], is_last: bool) {
     // A step of a state may have failed.
     if case.inputs.has_extras() && case.conclusion.has_ended() && is_last {
         crate::case::unwind();
+    }
+    if is_last && case.chooser.is_recording() && case.journal.detail() == Detail::Inputs {
+        crate::case::discard("showing only its inputs");
     }
 }
 
@@ -181,22 +184,24 @@ impl<T: Debug + 'static> Input<'_, T> {
         let name = self.name;
         if let Some(value) = example_value::<T>(case, name) {
             case.chooser.tape().write(super::leaf::choices_of(&value));
-            note_input(case, name, &value, None);
+            note_input(case, name, &value, None, false);
             return value;
         }
         let pinned = case.inputs.pinned(name);
-        let (value, rebuild) = match pinned.as_ref().and_then(|stored| stored.json.clone()) {
-            Some(json) => {
-                let restore: Rebuild<T> = Rc::new(move |_| restored(name, &json, abilities));
-                (restore(case), Some(restore))
+        let by_value = pinned.as_ref().and_then(|stored| {
+            let json = stored.json.clone()?;
+            let restore: Rebuild<T> = Rc::new(move |_| restored(name, &json, abilities));
+            let value = restore(case);
+            let generate = || self.generate(case, position);
+            (!pinned::follows_its_row(case, stored, &value, abilities.store, &generate))
+                .then_some((value, Some(restore)))
+        });
+        let (value, rebuild) = by_value.unwrap_or_else(|| {
+            if let Some(stored) = &pinned {
+                case.chooser.tape().read_next(stored.choices.clone());
             }
-            None => {
-                pinned
-                    .into_iter()
-                    .for_each(|stored| case.chooser.tape().read_next(stored.choices));
-                self.generate_marked(case, position)
-            }
-        };
+            self.generate_marked(case, position)
+        });
         if !self.is_clone {
             let rebuild = rebuild.map(|rebuild| Box::new(rebuild) as Box<dyn Any>);
             case.inputs.extras().origins.push(Origin { name, rebuild });
@@ -207,7 +212,10 @@ impl<T: Debug + 'static> Input<'_, T> {
             .store
             .filter(|_| case.journal.wants_values() && !has_history)
             .and_then(|store| store(&value));
-        note_input(case, name, &value, json);
+        if let Some(stored) = pinned.filter(|stored| stored.json.is_none()) {
+            pinned::check_shown(case, &stored, &shown(&value));
+        }
+        note_input(case, name, &value, json, has_history);
         value
     }
 
@@ -289,7 +297,7 @@ fn restored<T>(name: &str, json: &str, abilities: Abilities<T>) -> T {
     })
 }
 
-fn note_input(case: &Case, name: &str, value: &dyn Debug, json: Option<String>) {
+fn note_input(case: &Case, name: &str, value: &dyn Debug, json: Option<String>, has_history: bool) {
     if !case.journal.wants_values() && !case.journal.has_listener() {
         return;
     }
@@ -298,12 +306,15 @@ fn note_input(case: &Case, name: &str, value: &dyn Debug, json: Option<String>) 
         .iter()
         .for_each(|choices| case.journal.tell(Event::Input(choices.clone())));
     if case.journal.wants_values() {
+        let text = shown(value);
         case.journal.add(Event::Stored(Stored {
             name: name.into(),
             json,
             choices: choices.unwrap_or_else(|| NOTHING.clone()),
+            shown: (!has_history).then(|| pinned::shortened(&text)),
+            steps: Vec::new(),
         }));
-        case.journal.note(name, Part::Input, shown(value));
+        case.journal.note(name, Part::Input, text);
     }
 }
 

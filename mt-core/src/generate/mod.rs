@@ -19,6 +19,7 @@ mod lists;
 mod matching;
 mod parts;
 mod patching;
+mod pinned;
 mod scalar;
 mod shared;
 mod standard;

@@ -27,17 +27,20 @@ pub struct Progress {
     pub cases: u64,
     pub edges: u64,
     pub corpus: u64,
+    /// How many searchers before this one crashed, hung or grew too large.
+    pub restarts: u64,
 }
 
 impl Progress {
     pub fn of_journal(journal: &str) -> Option<(Self, &str)> {
-        let mut words = journal.lines().next()?.splitn(5, ' ');
+        let mut words = journal.lines().next()?.splitn(6, ' ');
         let mut number = || words.next()?.parse().ok();
         let progress = Self {
             held: number()?,
             cases: number()?,
             edges: number()?,
             corpus: number()?,
+            restarts: number()?,
         };
         Some((progress, words.next()?))
     }
@@ -45,4 +48,5 @@ impl Progress {
 
 json_structs! {
     Job { corpus, scratch, searchers, fails_fast }
+    Progress { held, cases, edges, corpus, restarts }
 }

@@ -1,5 +1,6 @@
 //! What a relation is, how it is to run, and what came of it. Data only.
 
+mod cause;
 mod description;
 mod evidence;
 pub mod failure;
@@ -12,6 +13,7 @@ mod settings;
 mod trace;
 mod trial;
 
+pub(crate) use cause::Cause;
 pub use description::Description;
 pub use evidence::SignKind;
 pub(crate) use evidence::{Evidence, Extent, Label, Sign};
@@ -23,5 +25,6 @@ pub(crate) use settings::Settings;
 pub use trace::Part;
 pub(crate) use trace::{FailedClaim, Line, Trace};
 pub(crate) use trial::{
-    Blame, Detail, Ending, Event, NOISE_PROBE, Notes, Pinned, Plan, Stored, Trial,
+    Blame, Detail, Ending, Event, FatalStep, NOISE_PROBE, Notes, Pinned, Plan, Stale, Step, Stored,
+    Trial,
 };

@@ -1,18 +1,23 @@
 //! Options from attributes, overridden by the environment.
 
+use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use mt_options::{CallMode, Options};
 
+use super::outcome::Outcome;
+
 const DEFAULT_SHRINK_TIME: Duration = Duration::from_secs(10);
 
 /// Each variable and the option that it sets.
-const VARIABLES: [(&str, &str); 7] = [
+const VARIABLES: [(&str, &str); 8] = [
     ("METAMORPHIC_CASES", "cases"),
     ("METAMORPHIC_SEED", "seed"),
     ("METAMORPHIC_TIME", "time"),
+    ("METAMORPHIC_TIMEOUT", "timeout"),
     ("METAMORPHIC_STRICT", "strict"),
     ("METAMORPHIC_FORK", "fork"),
     ("METAMORPHIC_SAMPLE", "sample"),
@@ -28,12 +33,22 @@ pub(crate) struct Settings {
     /// The seed where no option gives one.
     pub random_seed: u64,
     pub max_shrink_calls: Option<u64>,
-    /// Apart from the option, which also says that calls are costly.
+    /// How many cases run at once. Unlike the option, it does not make calls costly.
     pub concurrency: u64,
     pub pins: bool,
     pub record: Option<PathBuf>,
     /// Whether this is a `#[test]`, which a child process can run again by its name.
     pub is_test: bool,
+    /// Whether the run goes on behind a failure, to find those with other causes.
+    pub searches_on: bool,
+    /// The value of `METAMORPHIC_PIN`.
+    pub given_pin: Option<String>,
+    /// The first case of the block in which the last run died, from which this one forks.
+    pub forks_from: Option<u64>,
+    /// Is told of a case that has run for long.
+    pub on_long_case: Option<fn(&Outcome)>,
+    /// The file that tells the next run how far this one got.
+    pub crash_note: Option<Arc<File>>,
 }
 
 /// Hands a variable's value to `read`, unless it is unset or empty.
@@ -63,6 +78,11 @@ impl Settings {
             pins: false,
             record: None,
             is_test: false,
+            searches_on: false,
+            given_pin: None,
+            forks_from: None,
+            on_long_case: None,
+            crash_note: None,
         }
     }
 
@@ -72,6 +92,9 @@ impl Settings {
         self.record = std::env::var_os("METAMORPHIC_RECORD")
             .filter(|folder| !folder.is_empty())
             .map(PathBuf::from);
+        self.given_pin = std::env::var("METAMORPHIC_PIN")
+            .ok()
+            .filter(|pin| !pin.is_empty());
         self.apply_proptests_variables()?;
         for (name, option) in VARIABLES {
             with_variable(name, &mut |value| self.options.set(option, value))?;

@@ -42,6 +42,8 @@ pub(crate) enum Detail {
     Ending,
     Record,
     Values,
+    /// Values, of a case that ends before its statement runs.
+    Inputs,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -131,6 +133,35 @@ pub(crate) struct Stored {
     /// JSON text, if the type works with serde.
     pub json: Option<String>,
     pub choices: Choice,
+    /// Its `Debug` text, which tells whether the choices still give it. A state has none.
+    pub shown: Option<String>,
+    /// A share of the steps that the choices of its case name.
+    pub steps: Vec<Step>,
+}
+
+/// A step of a `states!`, with the position by which choices name it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Step {
+    pub position: usize,
+    pub text: String,
+}
+
+/// A step that crashed or hung, by how many steps of its case had begun.
+#[derive(Clone, Debug)]
+pub(crate) struct FatalStep {
+    pub number: u64,
+    pub ending: Ending,
+}
+
+/// What has changed since the running pin was written.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Stale {
+    /// The generator of this input may no longer give the pinned value.
+    Value(String),
+    /// The pinned choices of this input give another value.
+    Choices(String),
+    /// One of its steps is gone.
+    Step,
 }
 
 /// A case in the form that a pin keeps.
@@ -157,6 +188,11 @@ pub(crate) enum Event {
     Draw(Choice),
     Drawn(Option<String>),
     Line(Line),
+    Cause(String),
+    Step(Step),
+    /// The code of the step with this number begins, or has ended.
+    InStep(Option<u64>),
+    Stale(Stale),
     Called(String),
     /// A call to that function took so many seconds.
     Returned {
@@ -181,6 +217,16 @@ pub(crate) struct Notes {
     pub fixture: Option<String>,
     /// Whether a noise probe of this statement puts two source runs through its comparator.
     pub compares_noise: bool,
+    pub causes: Vec<String>,
+    /// The steps that were chosen before there was an input to keep them.
+    pub steps: Vec<Step>,
+    pub stale: Vec<Stale>,
+}
+
+fn add_once<T: PartialEq>(items: &mut Vec<T>, item: T) {
+    if !items.contains(&item) {
+        items.push(item);
+    }
 }
 
 impl Notes {
@@ -189,10 +235,23 @@ impl Notes {
             Event::Restarted => *self = Self::default(),
             Event::Input(choices) => self.record.get_or_insert_default().inputs.push(choices),
             Event::Draw(choices) => self.record.get_or_insert_default().draws.push(choices),
-            Event::Stored(input) => self.stored.push(input),
+            Event::Stored(input) => self.stored.push(Stored {
+                steps: std::mem::take(&mut self.steps),
+                ..input
+            }),
+            Event::Step(step) => match self.stored.last_mut() {
+                Some(input) => add_once(&mut input.steps, step),
+                None => add_once(&mut self.steps, step),
+            },
+            Event::Cause(key) => add_once(&mut self.causes, key),
+            Event::Stale(change) => add_once(&mut self.stale, change),
             Event::Drawn(json) => self.drawn.push(json),
             Event::Line(line) => self.trace.push(line),
-            Event::SettingUp | Event::SetUp | Event::Called(_) | Event::Returned { .. } => {}
+            Event::SettingUp
+            | Event::SetUp
+            | Event::InStep(_)
+            | Event::Called(_)
+            | Event::Returned { .. } => {}
         }
     }
 }

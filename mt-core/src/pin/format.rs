@@ -1,13 +1,24 @@
 //! The pin file's JSON. Every format that was ever stored must stay readable.
 
-use crate::choice::Choice;
 use crate::choice::stored::{read_choice, write_choice};
+use crate::choice::{Choice, NOTHING};
 use crate::codec::{self, ToJson, Value};
-use crate::model::{Description, Pinned, Stored};
+use crate::model::{Description, Pinned, Step, Stored};
 
-const FORMAT: u64 = 1;
+pub(super) const FORMAT: u64 = 1;
 const BY_SEED: &str =
     "stored by seed and choices, not by value: a change of its generator may change it";
+
+/// Beside a value, choices only tell whether its generator has changed, and are not worth more room.
+const LONGEST_CHOICES: usize = 1_000;
+
+/// A pin with what its file says about it.
+pub(super) struct Entry {
+    pub pin: Pinned,
+    /// The kind of target that wrote it.
+    pub target: Option<String>,
+    pub crashes: bool,
+}
 
 pub(super) fn parse(text: &str) -> Result<Value, String> {
     if let Some(line) = text.lines().position(|line| {
@@ -33,14 +44,17 @@ pub(super) fn parse(text: &str) -> Result<Value, String> {
     }
 }
 
-/// Each pin, with the kind of target that wrote it. The field is optional.
-pub(super) fn pins(document: &Value) -> Result<Vec<(Pinned, Option<String>)>, String> {
+pub(super) fn pins(document: &Value) -> Result<Vec<Entry>, String> {
     let pins = document["pins"]
         .as_array()
         .ok_or("it has no \"pins\" list; repair it or delete it")?;
     let numbered = |(index, pin): (usize, &Value)| {
         read_pin(pin)
-            .map(|read| (read, String::from_json(&pin["target"])))
+            .map(|read| Entry {
+                pin: read,
+                target: String::from_json(&pin["target"]),
+                crashes: pin["crashes"].as_bool() == Some(true),
+            })
             .map_err(|cause| {
                 format!(
                     "in pin {}, {cause}; repair that pin or delete it",
@@ -51,14 +65,26 @@ pub(super) fn pins(document: &Value) -> Result<Vec<(Pinned, Option<String>)>, St
     pins.iter().enumerate().map(numbered).collect()
 }
 
+fn read_steps(steps: &Value) -> Vec<Step> {
+    let step = |pair: &Value| {
+        Some(Step {
+            position: usize::from_json(&pair[0])?,
+            text: String::from_json(&pair[1])?,
+        })
+    };
+    steps
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(step)
+        .collect()
+}
+
 fn read_pin(pin: &Value) -> Result<Pinned, String> {
     let input = |(name, input): (&String, &Value)| {
         let json = input.get("value").map(Value::to_string);
-        let choices = if json.is_some() {
-            Some(Choice::group(Vec::new()))
-        } else {
-            input.get("choices").and_then(read_choice)
-        };
+        let choices = input.get("choices").and_then(read_choice);
+        let choices = choices.or(json.as_ref().map(|_| NOTHING.clone()));
         let choices = choices.ok_or_else(|| {
             format!("the input `{name}` has neither a \"value\" nor valid \"choices\"")
         })?;
@@ -66,6 +92,8 @@ fn read_pin(pin: &Value) -> Result<Pinned, String> {
             name: name.clone(),
             json,
             choices,
+            shown: String::from_json(&input["shown"]),
+            steps: read_steps(&input["steps"]),
         })
     };
     let inputs = pin["inputs"]
@@ -91,19 +119,38 @@ fn read_pin(pin: &Value) -> Result<Pinned, String> {
     })
 }
 
-fn write_pin(pin: &Pinned) -> Value {
-    let value = |json: &Option<String>| codec::parse(json.as_ref()?).ok();
-    let input = |input: &Stored| match value(&input.json) {
-        Some(value) => Value::object([("value", value)]),
-        None => Value::object([
-            ("note", BY_SEED.into()),
-            ("choices", write_choice(&input.choices)),
-        ]),
+fn value(json: &Option<String>) -> Option<Value> {
+    codec::parse(json.as_ref()?).ok()
+}
+
+fn write_input(input: &Stored) -> Value {
+    let choices = write_choice(&input.choices);
+    let mut written = match (value(&input.json), &input.shown) {
+        (Some(value), _) if choices.to_string().len() > LONGEST_CHOICES => {
+            Value::object([("value", value)])
+        }
+        (Some(value), _) => Value::object([("choices", choices), ("value", value)]),
+        (None, shown) => {
+            let shown = shown.as_ref().map(|text| ("shown", text.to_json()));
+            Value::object(
+                [("choices", choices), ("note", BY_SEED.into())]
+                    .into_iter()
+                    .chain(shown),
+            )
+        }
     };
+    if !input.steps.is_empty() {
+        let pair = |step: &Step| Value::Array(vec![step.position.into(), step.text.to_json()]);
+        written.set("steps", input.steps.iter().map(pair).collect());
+    }
+    written
+}
+
+fn write_pin(pin: &Pinned) -> Value {
     let inputs = pin
         .inputs
         .iter()
-        .map(|stored| (stored.name.as_str(), input(stored)));
+        .map(|stored| (stored.name.as_str(), write_input(stored)));
     let mut written = Value::object([("inputs", Value::object(inputs))]);
     if let Some(milliseconds) = pin.hangs_for {
         written.set("hangs_for_ms", milliseconds.into());
@@ -123,7 +170,12 @@ fn write_pin(pin: &Pinned) -> Value {
 }
 
 /// The document with `pin` added. Whatever else it holds is kept.
-pub(super) fn with_pin(document: Option<Value>, relation: &Description, pin: &Pinned) -> Value {
+pub(super) fn with_pin(
+    document: Option<Value>,
+    relation: &Description,
+    pin: &Pinned,
+    crashes: bool,
+) -> Value {
     let mut document = document.unwrap_or_else(|| {
         Value::object([
             ("format", FORMAT.into()),
@@ -134,6 +186,9 @@ pub(super) fn with_pin(document: Option<Value>, relation: &Description, pin: &Pi
     });
     let mut pin = write_pin(pin);
     pin.set("target", relation.target_kind().into());
+    if crashes {
+        pin.set("crashes", true.to_json());
+    }
     if let Some(Value::Array(pins)) = document.get_mut("pins")
         && !pins.contains(&pin)
     {

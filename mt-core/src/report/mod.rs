@@ -4,6 +4,7 @@ mod backtrace;
 mod case;
 mod diff;
 mod layout;
+pub(crate) mod long_case;
 mod page;
 pub(crate) mod preview;
 pub(crate) mod record;

@@ -40,9 +40,17 @@ fn variables(outcome: &Outcome) -> Vec<(&'static str, String)> {
                 .filter(|threads| *threads > 1 && !written.is_costly())
                 .map(|threads| threads.to_string()),
         ),
+        (
+            "METAMORPHIC_TIMEOUT",
+            (options
+                .timeout
+                .filter(|_| options.timeout != written.timeout))
+            .map(|timeout| format!("{}ms", timeout.as_millis().max(1))),
+        ),
         ("METAMORPHIC_STRICT", switch(options.strict, written.strict)),
         ("METAMORPHIC_FORK", switch(options.fork, written.fork)),
         ("METAMORPHIC_PINS", switch(outcome.settings.pins, true)),
+        ("METAMORPHIC_PIN", outcome.settings.given_pin.clone()),
         ("METAMORPHIC_CALLS", calls),
     ];
     variables
@@ -51,15 +59,28 @@ fn variables(outcome: &Outcome) -> Vec<(&'static str, String)> {
         .collect()
 }
 
-/// For a POSIX shell, and on Windows for PowerShell.
-pub(super) fn replay(outcome: &Outcome) -> String {
-    let assignment = |(name, value)| {
-        if cfg!(windows) {
-            format!("$env:{name}='{value}'; ")
-        } else {
+/// A command that sets the variables for itself alone: for a POSIX shell, or for PowerShell.
+fn with_variables(variables: &[(&str, String)], command: &str, is_powershell: bool) -> String {
+    let assignment = |(name, value): &(&str, String)| match is_powershell {
+        true => format!("$env:{name}='{}'; ", value.replace('\'', "''")),
+        false if value.chars().all(|letter| letter.is_ascii_alphanumeric()) => {
             format!("{name}={value} ")
         }
+        false => format!("{name}='{}' ", value.replace('\'', "'\\''")),
     };
+    let assignments = String::from_iter(variables.iter().map(assignment));
+    if !is_powershell || variables.is_empty() {
+        return assignments + command;
+    }
+    // PowerShell has no variables for one command. `finally` also runs after Ctrl-C.
+    let names = Vec::from_iter(variables.iter().map(|(name, _)| format!("Env:{name}")));
+    format!(
+        "try {{ {assignments}{command} }} finally {{ Remove-Item {} }}",
+        names.join(", ")
+    )
+}
+
+pub(super) fn replay(outcome: &Outcome) -> String {
     let relation = &outcome.relation;
     let ignored = if outcome.settings.options.is_ignored() {
         "--ignored"
@@ -74,6 +95,22 @@ pub(super) fn replay(outcome: &Outcome) -> String {
         relation.test_name(),
         ignored,
     ];
-    String::from_iter(variables(outcome).into_iter().map(assignment))
-        + &Vec::from_iter(words.into_iter().filter(|word| !word.is_empty())).join(" ")
+    let words = Vec::from_iter(words.into_iter().filter(|word| !word.is_empty()));
+    with_variables(&variables(outcome), &words.join(" "), cfg!(windows))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn variables_last_for_one_command() {
+        let variables = [("SEED", "1f".into()), ("PIN", "it's".into())];
+        assert_eq!(
+            super::with_variables(&variables, "cargo test", false),
+            r"SEED=1f PIN='it'\''s' cargo test"
+        );
+        assert_eq!(
+            super::with_variables(&variables, "cargo test", true),
+            "try { $env:SEED='1f'; $env:PIN='it''s'; cargo test } finally { Remove-Item Env:SEED, Env:PIN }"
+        );
+    }
 }

@@ -132,3 +132,62 @@ fn plain_panic() {
 metamorphic! {
     for seconds: u32 { one_day: same(seconds) != 86_400; }
 }
+
+/// Stands for an edit of the test between two runs.
+fn is_edited() -> bool {
+    std::env::var_os("EDITED").is_some()
+}
+
+fn rows() -> Vec<(u32, u32)> {
+    match std::env::var("EDITED").as_deref() {
+        Ok("corrected") => vec![(1, 1), (2, 2), (3, 3)],
+        Ok(_) => vec![(0, 0), (1, 1), (3, 3), (2, 9)],
+        Err(_) => vec![(1, 1), (2, 9), (3, 3)],
+    }
+}
+
+fn stacks() -> metamorphic::generate::States<Vec<u8>> {
+    match std::env::var("EDITED").as_deref() {
+        Ok("swapped") => metamorphic::states! { let mut stack = Vec::<u8>::new(); stack.pop(); for x: u8 { stack.push(x); } },
+        Ok(_) => metamorphic::states! { let mut stack = Vec::<u8>::new(); stack.clear(); stack.pop(); },
+        Err(_) => metamorphic::states! { let mut stack = Vec::<u8>::new(); for x: u8 { stack.push(x); } stack.pop(); },
+    }
+}
+
+fn deep_stacks() -> metamorphic::generate::States<Vec<u32>> {
+    metamorphic::states! {
+        let mut stack = Vec::<u32>::new();
+        for x in 0..99u32 { stack.push(x); }
+        depth(if is_edited() { 0 } else { 50 * stack.len() as u32 });
+    }
+}
+
+fn aborts_late(x: u32) -> u32 {
+    if x % 1_021 == 777 { std::process::abort() } else { x }
+}
+
+fn digit(x: u32) -> Result<u32, &'static str> {
+    if x < 990 { Ok(x % 10) } else { Err("too large") }
+}
+
+metamorphic! {
+    for n in u32::from(is_edited())..5 { narrowed: same(n) > 0; }
+    for row in each(rows()) { fixture: same(row.0) == row.1; }
+    for own in (0..1000u32).prop_map(|n| NoSerde(if is_edited() { n / 4 } else { n })) { remapped: own.0 < 500; }
+    #[mt(allow(untaken_step))]
+    for stack in stacks() { reordered: stack.len() < 2; }
+    #[mt(fork)]
+    for stack in deep_stacks(), later: u8 { deep_step: stack.len() + usize::from(later) < 9_999; }
+    unguarded: aborts(x) == x;
+    for x in 0..1_000_000u32 { rare_abort: aborts_late(x) == x; }
+    for x in 0..4u32 { endless: hangs(x) == x; }
+    for x in 0..1_000u32 { refused: digit(x)? < 10; }
+}
+
+fn timer(_: u32) -> u32 {
+    panic!("there is no reactor running, must be called from the context of a Tokio 1.x runtime")
+}
+
+metamorphic! {
+    without_tokio: timer(x) == x;
+}

@@ -5,8 +5,9 @@
 
 use std::fmt::Write as _;
 use std::fs::File;
-use std::io;
+use std::io::{self, Write as _};
 use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
 
 use crate::choice::stored::{read_choice, write_choice};
 use crate::choice::{Choice, Record};
@@ -14,10 +15,12 @@ use crate::codec;
 use crate::model::Plan;
 use crate::model::fuzzing::Progress;
 
+pub(super) const STARTING: &str = "starting";
 pub(super) const DONE: &str = "done";
 pub(super) const TROUBLE: &str = "trouble: ";
 
 pub(super) enum Entry<'a> {
+    Starting,
     Case(&'a str),
     Done,
     Trouble(&'a str),
@@ -25,6 +28,7 @@ pub(super) enum Entry<'a> {
 
 pub(super) fn last_entry(journal: &str) -> Entry<'_> {
     match journal.lines().nth(1).unwrap_or_default() {
+        STARTING => Entry::Starting,
         DONE => Entry::Done,
         line => line
             .strip_prefix(TROUBLE)
@@ -75,6 +79,39 @@ fn push_choice(choice: &Choice, text: &mut String) {
     };
 }
 
+fn push_plan(plan: &Plan, text: &mut String) {
+    match plan {
+        Plan::Fresh { seed, index, .. } => _ = write!(text, "[{seed},{index}]"),
+        Plan::Extend { record, seed } => {
+            let _ = write!(text, "[{seed},");
+            push_choice(&record.inputs, text);
+            text.push(',');
+            push_choice(&record.draws, text);
+            text.push(']');
+        }
+        _ => unreachable!("a searcher makes only fresh and mutated cases"),
+    }
+}
+
+pub(super) fn line_of(plan: &Plan) -> String {
+    let mut line = String::new();
+    push_plan(plan, &mut line);
+    line
+}
+
+/// The file with a line for each failing case that the searchers of a journal went on from.
+pub(super) fn finds_of(journal: &Path) -> PathBuf {
+    journal.with_extension("finds")
+}
+
+pub(super) fn add_find(journal: &Path, plan: &Plan) -> io::Result<()> {
+    let mut finds = File::options()
+        .create(true)
+        .append(true)
+        .open(finds_of(journal))?;
+    finds.write_all((line_of(plan) + "\n").as_bytes())
+}
+
 pub(super) struct Journal {
     file: File,
     relation: &'static str,
@@ -82,9 +119,13 @@ pub(super) struct Journal {
 }
 
 impl Journal {
-    pub(super) fn create(path: &str, relation: &'static str) -> io::Result<Self> {
+    pub(super) fn open(path: &Path, relation: &'static str) -> io::Result<Self> {
         Ok(Self {
-            file: File::create(path)?,
+            file: File::options()
+                .create(true)
+                .write(true)
+                .truncate(false)
+                .open(path)?,
             relation,
             text: String::new(),
         })
@@ -96,11 +137,12 @@ impl Journal {
             cases,
             edges,
             corpus,
+            restarts,
         } = progress;
         self.text.clear();
         let _ = writeln!(
             self.text,
-            "{held} {cases} {edges} {corpus} {}",
+            "{held} {cases} {edges} {corpus} {restarts} {}",
             self.relation
         );
         entry(&mut self.text);
@@ -110,17 +152,7 @@ impl Journal {
     }
 
     pub(super) fn case(&mut self, progress: Progress, plan: &Plan) {
-        self.write(progress, |text| match plan {
-            Plan::Fresh { seed, index, .. } => _ = write!(text, "[{seed},{index}]"),
-            Plan::Extend { record, seed } => {
-                let _ = write!(text, "[{seed},");
-                push_choice(&record.inputs, text);
-                text.push(',');
-                push_choice(&record.draws, text);
-                text.push(']');
-            }
-            _ => unreachable!("a searcher makes only fresh and mutated cases"),
-        });
+        self.write(progress, |text| push_plan(plan, text));
     }
 
     pub(super) fn close(mut self, progress: Progress, last_words: &str) {

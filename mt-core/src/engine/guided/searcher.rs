@@ -3,67 +3,66 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use mt_coverage::Comparison;
-
 use super::corpus::{Corpus, Features};
 use super::journal::{self, DONE, Journal, TROUBLE};
-use super::signature::signature;
 use crate::case::{Meter, Policy};
-use crate::choice::{Choice, Rng};
+use crate::choice::{Choice, Record, Rng};
 use crate::codec::{self, ToJson, json_structs};
 use crate::engine::relation::Relation;
 use crate::engine::worker::Worker;
 use crate::literals::Literals;
 use crate::model::fuzzing::{Job, Progress, SOURCES};
-use crate::model::{Detail, Ending, Plan, Trial};
-use crate::mutate::{
-    Dictionary, LONGEST, Material, Operands, joined, mutate, parted, size, substituted, swept,
-};
+use crate::model::{Cause, Detail, Ending, Plan, Trial};
+use crate::mutate::{Dictionary, LONGEST, Material, joined, mutate, parted};
 
 /// The variable that holds the path of an [`Assignment`].
 pub(super) const ASSIGNMENT: &str = "__METAMORPHIC_SEARCH";
 
-const MOST_TOKENS: usize = 512;
-/// How much work, in choices visited, the comparisons of one case may cause.
-const SUBSTITUTION_BUDGET: usize = 20_000;
-/// A sweep makes some hundreds of copies of its case.
-const LARGEST_SWEPT: usize = 200;
 const EXCHANGE_EVERY: Duration = Duration::from_secs(2);
+/// A searcher whose memory has grown by more gives way to a new one.
+const MOST_GROWTH: u64 = 256 << 20;
+/// How many finds a searcher may be ahead of the test, which has to shrink them.
+const MOST_WAITING: usize = 32;
 
+#[derive(Default)]
 pub(super) struct Assignment {
     pub journal: String,
+    /// The file with the causes to pass over.
+    pub known: String,
     pub seed: u64,
     pub seconds: f64,
-    /// The signatures of the failures to pass over.
-    pub known: Vec<String>,
-    /// A violation is news only if it runs an edge that none of these does.
-    pub violations: Vec<String>,
+    /// What the searchers before this one counted, and where they ended.
+    pub progress: Progress,
+    pub first_index: u64,
+    pub fatal: Vec<String>,
 }
 
 json_structs! {
-    Assignment { journal, seed, seconds, known, violations }
+    Assignment { journal, known, seed, seconds, progress, first_index, fatal }
 }
 
-enum Stop {
-    /// The journal has the case.
-    Failure,
-    OutOfTime,
+pub(super) enum Stop {
+    /// Out of time or of memory.
+    Done,
     Trouble(String),
 }
 
-struct Searcher {
+pub(super) struct Searcher {
     assignment: Assignment,
     deadline: Instant,
-    worker: Worker,
-    journal: Journal,
-    progress: Progress,
-    rng: Rng,
+    memory_limit: u64,
+    pub worker: Worker,
+    pub journal: Journal,
+    pub progress: Progress,
+    pub rng: Rng,
     corpus: Corpus,
     features: Features,
-    violating_edges: Features,
-    hits: Vec<(usize, u8)>,
+    /// The causes that the test knows, and those that it has been sent.
+    known: Vec<Cause>,
+    sent: Vec<Cause>,
+    pub hits: Vec<(usize, u8)>,
     literals: Dictionary,
-    operands: Vec<Vec<u8>>,
+    pub operands: Vec<Vec<u8>>,
     /// New cases whose comparisons have not been tried yet.
     untraced: Vec<Choice>,
 }
@@ -78,8 +77,9 @@ pub(crate) fn serve_if_searcher(relation: &Relation, job: &Job) {
     let (Some(assignment), Some(body)) = (assignment, relation.body) else {
         return;
     };
+    crate::engine::orphan::exit_with_parent();
     let description = relation.description;
-    let Ok(journal) = Journal::create(&assignment.journal, description.path()) else {
+    let Ok(journal) = Journal::open(assignment.journal.as_ref(), description.path()) else {
         std::process::exit(1);
     };
     let options = (relation.description.options)();
@@ -93,21 +93,22 @@ pub(crate) fn serve_if_searcher(relation: &Relation, job: &Job) {
         deadline: Instant::now() + Duration::from_secs_f64(assignment.seconds),
         worker: Worker::new(description, body, policy, Meter::default(), None),
         journal,
-        progress: Progress::default(),
+        progress: assignment.progress,
+        memory_limit: u64::MAX,
         rng: Rng::from_state(assignment.seed),
         corpus: Corpus::new(&job.corpus, &description),
         features: Features::new(mt_coverage::edges()),
-        violating_edges: Features::new(mt_coverage::edges()),
+        known: Vec::new(),
+        sent: Vec::new(),
         hits: Vec::new(),
         literals: Dictionary::new(&literals),
         operands: Vec::new(),
         untraced: Vec::new(),
         assignment,
     };
-    let Err(stop) = searcher.search();
+    let Err(stop) = searcher.search(options.examples.len() as u64);
     match stop {
-        Stop::Failure => {}
-        Stop::OutOfTime => searcher.journal.close(searcher.progress, DONE),
+        Stop::Done => searcher.journal.close(searcher.progress, DONE),
         Stop::Trouble(cause) => searcher.journal.close(
             searcher.progress,
             &format!("{TROUBLE}{}", cause.replace('\n', " ")),
@@ -116,43 +117,35 @@ pub(crate) fn serve_if_searcher(relation: &Relation, job: &Job) {
     std::process::exit(0);
 }
 
-fn both_ways(comparison: Comparison) -> [Operands; 2] {
-    match comparison {
-        Comparison::Numbers { left, right, bytes } => {
-            [(right, left), (left, right)].map(|(found, wanted)| Operands::Numbers {
-                found,
-                wanted,
-                bytes,
-            })
-        }
-        Comparison::Bytes(left, right) => [(right.clone(), left.clone()), (left, right)]
-            .map(|(found, wanted)| Operands::Bytes { found, wanted }),
-    }
-}
-
 impl Searcher {
-    fn search(&mut self) -> Result<std::convert::Infallible, Stop> {
+    fn search(&mut self, examples: u64) -> Result<std::convert::Infallible, Stop> {
         if mt_coverage::edges() == 0 {
             return Err(Stop::Trouble(
                 "the test binary has no coverage counters; unset RUSTC_WORKSPACE_WRAPPER".into(),
             ));
         }
-        for plan in self
-            .assignment
-            .violations
-            .clone()
-            .iter()
-            .filter_map(|line| journal::plan_of(line))
-        {
-            self.execute(&plan, Detail::Ending);
-            self.is_new_violation();
+        // This builds the generators and shared systems, whose time and memory are no case's.
+        self.worker.run(&self.fresh(0), Detail::Inputs);
+        let examples = Vec::from_iter((0..examples).filter_map(|number| {
+            let seed = self.assignment.seed;
+            let trial = self
+                .worker
+                .run(&Plan::Example { number, seed }, Detail::Inputs);
+            trial.notes?.record
+        }));
+        mt_coverage::take_hits(&mut self.hits);
+        for record in examples {
+            self.corpus.keep(joined(record.clone()), &mut self.rng);
+            self.try_stored(record)?;
         }
-        let mut index = 0;
+        let mut index = self.assignment.first_index;
         loop {
             for record in self.corpus.unseen_files() {
-                let record = record.map_err(Stop::Trouble)?;
-                self.try_case(&Plan::Extend { record, seed: 0 }, false)?;
+                self.try_stored(record.map_err(Stop::Trouble)?)?;
             }
+            self.memory_limit = self
+                .memory_limit
+                .min(mt_coverage::peak_memory() + MOST_GROWTH);
             let started = Instant::now();
             while started.elapsed() < EXCHANGE_EVERY {
                 if let Some(case) = self.untraced.pop() {
@@ -164,16 +157,8 @@ impl Searcher {
                 }
                 // Our generators know much that no mutation does, and a fresh case is cheap.
                 for _ in 0..64 {
+                    self.try_case(&self.fresh(index), true)?;
                     index += 1;
-                    self.try_case(
-                        &Plan::Fresh {
-                            seed: self.assignment.seed,
-                            index,
-                            attempt: 0,
-                            round: 0,
-                        },
-                        true,
-                    )?;
                 }
                 for _ in 0..if self.corpus.len() == 0 { 0 } else { 128 } {
                     self.try_mutant()?;
@@ -189,23 +174,53 @@ impl Searcher {
         trial
     }
 
-    fn is_new_violation(&mut self) -> bool {
-        self.hits.iter_mut().for_each(|(_, count)| *count = 1);
-        self.violating_edges.add(&self.hits)
+    fn fresh(&self, index: u64) -> Plan {
+        let (seed, attempt, round) = (self.assignment.seed, 0, 0);
+        Plan::Fresh {
+            seed,
+            index,
+            attempt,
+            round,
+        }
     }
 
-    fn try_case(&mut self, plan: &Plan, is_to_be_stored: bool) -> Result<(), Stop> {
-        if Instant::now() >= self.deadline {
-            return Err(Stop::OutOfTime);
+    fn try_stored(&mut self, record: Record) -> Result<(), Stop> {
+        let plan = Plan::Extend { record, seed: 0 };
+        let fatal = &self.assignment.fatal;
+        if !fatal.is_empty() && fatal.contains(&journal::line_of(&plan)) {
+            return Ok(());
+        }
+        self.try_case(&plan, false)
+    }
+
+    /// Hands a failing case to the test, unless its cause is known.
+    fn send(&mut self, plan: &Plan, cause: Cause) -> Result<(), Stop> {
+        let explains = |causes: &[Cause]| causes.iter().any(|known| known.explains(&cause));
+        if explains(&self.known) || explains(&self.sent) {
+            return Ok(());
+        }
+        self.known = read(&self.assignment.known).unwrap_or_default();
+        self.sent
+            .retain(|sent| !self.known.iter().any(|known| known.explains(sent)));
+        if explains(&self.known) || self.sent.len() >= MOST_WAITING {
+            return Ok(());
+        }
+        self.sent.push(cause);
+        journal::add_find(self.assignment.journal.as_ref(), plan)
+            .map_err(|error| Stop::Trouble(format!("cannot write to a temporary folder: {error}")))
+    }
+
+    pub(super) fn try_case(&mut self, plan: &Plan, is_to_be_stored: bool) -> Result<(), Stop> {
+        let is_too_large = self.progress.cases.is_multiple_of(32)
+            && mt_coverage::peak_memory() > self.memory_limit;
+        if is_too_large || Instant::now() >= self.deadline {
+            return Err(Stop::Done);
         }
         let mut trial = self.execute(plan, Detail::Ending);
         self.progress.cases += 1;
         self.progress.held += u64::from(trial.ending == Ending::Held);
         if trial.ending.is_failure() {
-            let signature = signature(&trial.ending);
-            let is_news = !self.assignment.known.contains(&signature)
-                && (!signature.is_empty() || self.is_new_violation());
-            return if is_news { Err(Stop::Failure) } else { Ok(()) };
+            return self.send(plan, Cause::of(&trial));
         }
         if !self.features.add(&self.hits) {
             return Ok(());
@@ -229,7 +244,7 @@ impl Searcher {
         Ok(())
     }
 
-    fn plan_for(&mut self, case: Choice) -> Plan {
+    pub(super) fn plan_for(&mut self, case: Choice) -> Plan {
         Plan::Extend {
             record: parted(case),
             seed: self.rng.bits(),
@@ -253,51 +268,5 @@ impl Searcher {
         mutate(&mut case, &material, &mut self.rng);
         let plan = self.plan_for(case);
         self.try_case(&plan, true)
-    }
-
-    /// Runs the case with its comparisons traced, and tries each with the other operand.
-    fn try_operands(&mut self, case: &Choice) -> Result<(), Stop> {
-        let plan = self.plan_for(case.clone());
-        self.journal.case(self.progress, &plan);
-        let mut comparisons = mt_coverage::trace(|| drop(self.worker.run(&plan, Detail::Ending)));
-        mt_coverage::take_hits(&mut self.hits);
-        let affordable = (SUBSTITUTION_BUDGET / size(case)).min(256);
-        // With few comparisons, each can be tried in more of the places that hold its operand.
-        let places = (affordable / comparisons.len().max(1)).clamp(3, 64);
-        for _ in 0..comparisons.len().min(affordable) {
-            let comparison = comparisons.swap_remove(self.rng.below(comparisons.len()));
-            for operands in both_ways(comparison) {
-                let copies = substituted(case, &operands, places, &mut self.rng);
-                if let (Operands::Bytes { wanted, .. }, false) = (operands, copies.is_empty()) {
-                    self.remember(wanted);
-                }
-                for copy in copies {
-                    let plan = self.plan_for(copy);
-                    self.try_case(&plan, true)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn try_sweep(&mut self, case: &Choice) -> Result<(), Stop> {
-        if size(case) > LARGEST_SWEPT {
-            return Ok(());
-        }
-        for copy in swept(case, &mut self.rng) {
-            let plan = self.plan_for(copy);
-            self.try_case(&plan, true)?;
-        }
-        Ok(())
-    }
-
-    fn remember(&mut self, operand: Vec<u8>) {
-        if self.operands.contains(&operand) {
-            return;
-        }
-        if self.operands.len() == MOST_TOKENS {
-            self.operands.swap_remove(self.rng.below(MOST_TOKENS));
-        }
-        self.operands.push(operand);
     }
 }

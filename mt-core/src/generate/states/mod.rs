@@ -21,6 +21,15 @@ struct Step<T> {
     take: Action<T>,
 }
 
+impl<T> Step<T> {
+    fn code(&self) -> String {
+        let code = |piece: &Piece| match *piece {
+            Piece::Value(_, code) | Piece::Code(code) => code,
+        };
+        self.text.iter().map(code).collect()
+    }
+}
+
 /// What `states!` fills.
 pub struct Steps<T>(Vec<Step<T>>);
 
@@ -101,7 +110,12 @@ fn random_menu(rng: &mut Rng, count: usize) -> Vec<usize> {
 }
 
 /// Hands `take` the position of each step of a history, for as long as it says to go on.
-fn walk(case: &Case, count: usize, take: &mut dyn FnMut(usize) -> bool) {
+fn walk(
+    case: &Case,
+    count: usize,
+    text_of: &dyn Fn(usize) -> String,
+    take: &mut dyn FnMut(usize) -> bool,
+) {
     let chooser = &case.chooser;
     chooser.list(0, usize::MAX, |given| {
         let len = chooser.random(random_length);
@@ -118,7 +132,10 @@ fn walk(case: &Case, count: usize, take: &mut dyn FnMut(usize) -> bool) {
                 state: reuse::next_state(chooser),
                 nudge: false,
             };
-            let step = || take(chooser.variant(count, &|rng| rng.pick(&menu)));
+            let step = || {
+                let chosen = chooser.variant(count, &|rng| rng.pick(&menu));
+                take(case.step_for(chosen, count, text_of))
+            };
             if !reuse::branch(chooser, stream, None, || chooser.group(0, step)) {
                 break;
             }
@@ -144,18 +161,23 @@ impl<T> Machine<T> {
                 .group(0, || case.journal.silently(|| (self.start)(&turn))),
         );
         turn.show_start(self.start_text);
-        walk(case, self.steps.len(), &mut |position| {
-            if case.conclusion.has_ended() {
-                return false;
-            }
-            let step = &self.steps[position];
-            let turn = Turn::new(case, is_shown);
-            state = state.take().map(|state| (step.take)(state, &turn));
-            if let Some(line) = turn.line(step.text) {
-                case.journal.note(&line.name, Part::Step, line.value);
-            }
-            !case.conclusion.has_ended()
-        });
+        walk(
+            case,
+            self.steps.len(),
+            &|position| self.steps[position].code(),
+            &mut |position| {
+                if case.conclusion.has_ended() {
+                    return false;
+                }
+                let step = &self.steps[position];
+                let turn = Turn::new(case, is_shown);
+                state = state.take().map(|state| (step.take)(state, &turn));
+                if let Some(line) = turn.line(step.text) {
+                    case.journal.note(&line.name, Part::Step, line.value);
+                }
+                !case.conclusion.has_ended()
+            },
+        );
         leave_if_failed(case);
         state.unwrap_or_else(|| unreachable!("every step gives the state back"))
     }
@@ -264,7 +286,12 @@ pub fn behave_alike<T>(first: T, second: T, states: States<T>) -> Verdict {
         );
         verdict.holds() && !case.conclusion.has_ended()
     };
-    walk(&case, steps.len(), &mut take);
+    walk(
+        &case,
+        steps.len(),
+        &|position| steps[position].code(),
+        &mut take,
+    );
     leave_if_failed(&case);
     verdict
 }

@@ -104,7 +104,7 @@ impl<'a> Turn<'a> {
         let outer = case.conclusion.set_blame(blame);
         let has_claimed = case.conclusion.has_claimed.get();
         case.chooser
-            .group(0, || case.journal.silently(|| case.contain(part)));
+            .group(0, || case.journal.silently(|| case.contain_step(part)));
         case.conclusion.set_blame(outer);
         case.conclusion.has_claimed.set(has_claimed);
         !matches!(
