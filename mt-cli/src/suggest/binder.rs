@@ -5,7 +5,7 @@ use super::expr::{Expr, expr, indented, names_in};
 
 /// Names that a binder must not take from the prelude, the language or a law.
 const TAKEN: &str = "self draw vec each shared any prefix rel ulps subset superset overlap reverse \
-    shuffle cover classify packs within texts accepted generate before result values ascii original \
+    shuffle cover classify packs within accepted generate before result values ascii original \
     this that";
 
 #[derive(Clone, PartialEq)]

@@ -1,4 +1,4 @@
-//! The texts that a crate's doc examples and tests pass to its functions.
+//! The texts and bytes that a crate's doc examples and tests pass to its functions.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -13,9 +13,17 @@ const MOST: usize = 12;
 const LONGEST: usize = 200;
 
 /// These give their receiver in another type.
-const CONVERSIONS: [&str; 5] = ["to_string", "to_owned", "into", "iter", "as_str"];
+const CONVERSIONS: [&str; 7] = [
+    "as_bytes",
+    "to_vec",
+    "to_string",
+    "to_owned",
+    "into",
+    "iter",
+    "as_str",
+];
 
-type Values = Vec<String>;
+pub type Values = Vec<Vec<u8>>;
 
 struct Call {
     name: String,
@@ -68,10 +76,11 @@ impl Examples {
     /// What the expression may stand for.
     fn values(&self, expr: &Expr) -> Values {
         match expr {
-            Expr::Lit(syn::ExprLit {
-                lit: Lit::Str(text),
-                ..
-            }) => vec![text.value()],
+            Expr::Lit(literal) => match &literal.lit {
+                Lit::Str(text) => vec![text.value().into()],
+                Lit::ByteStr(bytes) => vec![bytes.value()],
+                _ => Vec::new(),
+            },
             Expr::Reference(inner) => self.values(&inner.expr),
             Expr::Array(all) => all.elems.iter().flat_map(|one| self.values(one)).collect(),
             Expr::MethodCall(call) if CONVERSIONS.iter().any(|name| call.method == name) => {
@@ -122,9 +131,10 @@ impl Examples {
         self.is_in_a_test = outer;
     }
 
-    /// The texts for one parameter. A parser with few also gets the tables, which reach it by loops.
+    /// The values for one parameter. A parser with few also gets the tables, which reach it by loops.
     pub fn of(&self, function: &Function, position: usize) -> Values {
-        if function.parameters[position].1 != Ty::Text {
+        let ty = &function.parameters[position].1;
+        if *ty != Ty::Text && *ty != Ty::List(Ty::of("u8").into()) {
             return Vec::new();
         }
         let owner = match &function.owner {
@@ -150,7 +160,7 @@ impl Examples {
 }
 
 /// At most so many distinct values, from all over the list.
-fn spread<'a>(values: impl Iterator<Item = &'a String>, most: usize) -> Values {
+fn spread<'a>(values: impl Iterator<Item = &'a Vec<u8>>, most: usize) -> Values {
     let distinct = std::collections::BTreeSet::from_iter(values.filter(|one| one.len() <= LONGEST));
     let step = distinct.len().div_ceil(most).max(1);
     distinct.into_iter().step_by(step).cloned().collect()
@@ -161,7 +171,7 @@ struct Literals<'a>(&'a mut Values);
 
 impl Visit<'_> for Literals<'_> {
     fn visit_lit_str(&mut self, text: &syn::LitStr) {
-        self.0.push(text.value());
+        self.0.push(text.value().into());
     }
 }
 

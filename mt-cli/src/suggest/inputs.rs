@@ -1,13 +1,13 @@
 //! Where the inputs of a candidate come from: ranges, examples, constructors and steps.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use proc_macro2::Literal;
 use quote::{ToTokens, quote};
 
 use super::api::{Api, Function, Ty};
 use super::binder::{Binder, Source, snake_case, variable};
-use super::examples::Examples;
+use super::examples::{Examples, Values};
 use super::expr::{Expr, expr, ident, tokens};
 use super::recipe::{Helper, Recipe};
 
@@ -37,9 +37,10 @@ impl Breadth {
 
 pub struct Inputs<'a> {
     pub api: &'a Api,
-    examples: Examples,
-    /// Each distinct list of examples, and the helper that gives texts like them.
-    texts: Vec<(Vec<String>, Helper)>,
+    /// Each distinct `like`, and the helper that gives it.
+    alike: Vec<(Expr, Helper)>,
+    /// The call of that helper, by a function's path and a parameter's position and type.
+    likes: HashMap<(String, usize, String), Expr>,
     pub recipes: Vec<Recipe>,
 }
 
@@ -73,6 +74,18 @@ fn has_a_generator(ty: &Ty) -> bool {
     }
 }
 
+fn like(ty: &Ty, examples: &Values) -> Option<Expr> {
+    let literal = |bytes: &Vec<u8>| match ty {
+        Ty::Text => str::from_utf8(bytes).ok().map(|text| expr!(#text)),
+        _ => {
+            let bytes = Literal::byte_string(bytes);
+            Some(expr!(&#bytes[..]))
+        }
+    };
+    let literals = Vec::from_iter(examples.iter().filter_map(literal));
+    (!literals.is_empty()).then(|| expr!(generate::like([#(#literals),*])))
+}
+
 /// The helpers that are the same for every crate.
 fn fixed_helpers() -> Vec<Helper> {
     let file = syn::parse_file(include_str!("fixed.rs.in"));
@@ -90,29 +103,41 @@ fn fixed_helpers() -> Vec<Helper> {
 }
 
 impl<'a> Inputs<'a> {
-    pub fn new(api: &'a Api, examples: Examples) -> Self {
-        let mut texts = Vec::<(Vec<String>, Helper)>::new();
+    pub fn new(api: &'a Api, examples: &Examples) -> Self {
+        let mut inputs = Self {
+            api,
+            alike: Vec::new(),
+            likes: HashMap::new(),
+            recipes: Vec::new(),
+        };
         for function in &api.functions {
-            for (position, (parameter, _)) in function.parameters.iter().enumerate() {
-                let list = examples.of(function, position);
-                if list.is_empty() || texts.iter().any(|(known, _)| *known == list) {
-                    continue;
+            for (position, (parameter, ty)) in function.parameters.iter().enumerate() {
+                if let Some(strategy) = like(ty, &examples.of(function, position)) {
+                    let name = format!("{}_{}_inputs", function.name, variable(parameter));
+                    let call = inputs.add_like(name, ty, strategy);
+                    inputs
+                        .likes
+                        .insert((function.path.clone(), position, ty.to_string()), call);
                 }
-                let mut name = format!("{}_{}_texts", function.name, variable(parameter));
-                while texts.iter().any(|(_, known)| known.name == name) {
-                    name.insert_str(0, "other_");
-                }
-                let helper = ident(&name);
-                let code = quote!(fn #helper() -> generate::Gen<String> { texts(&[#(#list),*]) });
-                texts.push((list, Helper::new(&name, code)));
             }
         }
-        Self {
-            api,
-            examples,
-            texts,
-            recipes: Vec::new(),
+        inputs
+    }
+
+    /// The call of a helper for the strategy. Parameters with the same examples share one.
+    fn add_like(&mut self, mut name: String, ty: &Ty, strategy: Expr) -> Expr {
+        if let Some((_, known)) = self.alike.iter().find(|(known, _)| *known == strategy) {
+            name = known.name.clone();
+        } else {
+            while self.alike.iter().any(|(_, known)| known.name == name) {
+                name.insert_str(0, "other_");
+            }
+            let helper = ident(&name);
+            let code = quote!(fn #helper() -> generate::Gen<#ty> { #strategy });
+            self.alike.push((strategy, Helper::new(&name, code)));
         }
+        let helper = ident(&name);
+        expr!(#helper())
     }
 
     pub fn recipe(&self, ty: &Ty) -> Option<&Recipe> {
@@ -161,14 +186,6 @@ impl<'a> Inputs<'a> {
         }))
     }
 
-    /// The strategy for values like those that the docs and the tests give to this parameter.
-    fn like_examples(&self, function: &Function, position: usize) -> Option<Expr> {
-        let examples = self.examples.of(function, position);
-        let (_, helper) = self.texts.iter().find(|(known, _)| *known == examples)?;
-        let name = ident(&helper.name);
-        Some(expr!(#name()))
-    }
-
     /// A binder for each parameter, or the type that has no generator.
     pub fn binders(&self, function: &'a Function, breadth: Breadth) -> Result<Vec<Binder>, &'a Ty> {
         let mut binders: Vec<Binder> = Vec::new();
@@ -206,7 +223,10 @@ impl<'a> Inputs<'a> {
                 (Ty::Range(end), Some(length)) if end.is("usize") => {
                     Some(expr!((0..=#length).prop_map(|end| end / 3..end)))
                 }
-                _ if breadth.follows_examples => self.like_examples(function, position),
+                _ if breadth.follows_examples => self
+                    .likes
+                    .get(&(function.path.clone(), position, ty.to_string()))
+                    .cloned(),
                 _ => None,
             };
             let source = strategy.map(Source::Strategy);
@@ -230,8 +250,8 @@ impl<'a> Inputs<'a> {
     /// Every helper that a candidate may name.
     pub fn helpers(&self) -> Vec<Helper> {
         let own = self.recipes.iter().flat_map(Recipe::helpers);
-        let texts = self.texts.iter().map(|(_, helper)| helper.clone());
-        own.chain(texts).chain(fixed_helpers()).collect()
+        let alike = self.alike.iter().map(|(_, helper)| helper.clone());
+        own.chain(alike).chain(fixed_helpers()).collect()
     }
 }
 

@@ -190,7 +190,7 @@ pub fn suggest(options: &Options) -> Finding {
     let mut usable = Vec::from_iter(0..api.functions.len());
     usable.retain(|&position| scope.objection(&api.functions[position]).is_none());
 
-    let mut inputs = Inputs::new(&api, examples);
+    let mut inputs = Inputs::new(&api, &examples);
     probes::find_recipes(&mut trials, &mut inputs, &usable)?;
     usable.retain(|position| !trials.effects.contains(position));
     let mut candidates = laws::propose(&inputs, &usable);

@@ -82,6 +82,7 @@ impl<'a> Tag<'a> {
 fn reads_a_tag() {
     let text = "tag:from-a-test";
     Tag::from(text).expect("a message");
+    assert_ne!(parity(b"some bytes"), 0);
 }
 "#;
 
@@ -107,6 +108,8 @@ fn a_broken_promise_is_quoted_and_a_kept_one_is_a_relation() {
         "parity_same_with_items_order",
         "by_length_is_an_order",
         "tag_is_an_order",
+        "generate::like([",
+        "&b\"some bytes\"[..]",
         "\"tag:from-the-docs\"",
         "\"tag:from-a-test\"",
     ] {
