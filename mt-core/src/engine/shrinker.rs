@@ -107,6 +107,7 @@ impl Shrinker {
     }
 
     fn minimise(&mut self, executor: &mut Executor, mut proposer: Proposer) {
+        proposer.end_at(self.started.checked_add(self.settings.shrink_time()));
         let mut improvement = None;
         loop {
             self.shrinking.stopped_by = self.limit_reached(executor);
@@ -114,6 +115,8 @@ impl Shrinker {
                 return;
             }
             let Some(Proposal { record, redraw }) = proposer.next(improvement) else {
+                let is_late = self.started.elapsed() >= self.settings.shrink_time();
+                self.shrinking.stopped_by = is_late.then_some("`shrink_time`");
                 return;
             };
             improvement = self.attempt(executor, &Plan::Replay { record, redraw }, &proposer);

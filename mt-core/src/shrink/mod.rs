@@ -14,12 +14,14 @@ mod subtrees;
 #[cfg(test)]
 mod tests;
 mod text;
+mod twins;
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
+use std::time::Instant;
 
 use mt_options::StableHasher;
 
@@ -60,12 +62,19 @@ impl Proposer {
             redraw: Cell::new(None),
             proposal: Cell::new(None),
             answer: Cell::new(None),
+            twins: RefCell::default(),
+            deadline: Cell::new(None),
         });
         let shared = Rc::clone(&passes);
         Self {
             passes,
             running: Some(Box::pin(async move { shared.run(redraw).await })),
         }
+    }
+
+    /// Ends the proposals then. In a large record, the search for the next one can take long.
+    pub(crate) fn end_at(&self, deadline: Option<Instant>) {
+        self.passes.deadline.set(deadline);
     }
 
     /// Takes the record of the last proposal, if that failed, and makes the next proposal.
@@ -95,6 +104,9 @@ struct Passes {
     redraw: Cell<Option<u64>>,
     proposal: Cell<Option<Proposal>>,
     answer: Cell<Option<Record>>,
+    /// Equal parts, of which an edit to one is made to all.
+    twins: RefCell<Vec<Path>>,
+    deadline: Cell<Option<Instant>>,
 }
 
 impl Passes {
@@ -104,6 +116,7 @@ impl Passes {
             self.remove_parts().await;
             self.shrink_texts().await;
             self.lower_values().await;
+            self.change_twins().await;
             // The costly passes cannot wait for a standstill: two values that must stay close
             // would creep down in turns for ever.
             if self.gains.get() > before && round % 2 == 0 {
@@ -119,6 +132,7 @@ impl Passes {
             self.lower_linked().await;
             self.patch_foreign().await;
             self.exchange_subtrees().await;
+            self.change_variants().await;
             if redraw && !self.best().item(DRAWS).items().is_empty() {
                 for seed in 0..REDRAWS {
                     self.redraw.set(Some(round * REDRAWS + seed));
@@ -135,6 +149,10 @@ impl Passes {
                 return;
             }
         }
+    }
+
+    fn is_late(&self) -> bool {
+        self.deadline.get().is_some_and(|end| Instant::now() >= end)
     }
 
     fn best(&self) -> Rc<Choice> {
@@ -157,7 +175,11 @@ impl Passes {
     }
 
     /// Apart from `attempt`, so that it is compiled once and not for each edit.
-    async fn propose(&self, record: Choice) -> bool {
+    async fn propose(&self, mut record: Choice) -> bool {
+        if self.is_late() {
+            return std::future::pending().await;
+        }
+        self.mirror(&mut record);
         let best = self.best();
         let redraw = self.redraw.get();
         let unchanged = if redraw.is_some() {
@@ -200,6 +222,9 @@ impl Passes {
     /// The paths of the choices that are `wanted`, parents first. A path may go stale.
     fn paths(&self, wanted: impl Fn(&Choice) -> bool) -> Vec<Path> {
         let mut found = Vec::new();
+        if self.is_late() {
+            return found;
+        }
         self.best().walk(&mut Vec::new(), &mut |path, choice| {
             if path.len() > 1 && wanted(choice) {
                 found.push(path.to_vec());

@@ -42,6 +42,33 @@ impl Passes {
         }
     }
 
+    /// Tries other variants with the same parts, since a later one may need fewer of them.
+    pub(super) async fn change_variants(&self) {
+        let parts = self.paths(is_part);
+        for path in parts.iter().filter(|_| parts.len() <= 2 * MAX_EXCHANGED) {
+            let variant = [&path[..], &[0]].concat();
+            let Some(int) = self
+                .int(&variant)
+                .filter(|int| int.low == 0 && int.high < 16)
+            else {
+                continue;
+            };
+            let fields = self.best().at(path).items().len() - 1;
+            let others = (0..=int.high).filter(|other| *other != int.value);
+            for (other, dropped) in
+                others.flat_map(|other| (0..fields.min(3)).map(move |n| (other, n)))
+            {
+                let change = |record: &mut Choice| {
+                    record.set_int(&variant, other);
+                    record.edit_items(path, |items| drop(items.drain(1..1 + dropped)));
+                };
+                if self.attempt(change).await {
+                    break;
+                }
+            }
+        }
+    }
+
     /// Lets two or three parts of one kind trade places, which reshapes a tree.
     pub(super) async fn exchange_subtrees(&self) {
         let parts = self.paths(is_part);
