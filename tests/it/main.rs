@@ -8,6 +8,7 @@ mod checks;
 mod claims;
 mod comparators;
 mod conditions;
+mod deserialized;
 mod errors;
 mod everyday;
 mod faults;

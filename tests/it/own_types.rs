@@ -245,3 +245,109 @@ fn an_example_always_runs() {
     };
     assert!(uses[0].runner().seed(1).run().is_violated());
 }
+
+#[derive(Clone, Debug, Generate, PartialEq)]
+enum Tree {
+    Leaf(i32),
+    Sum(Box<Tree>, Box<Tree>),
+    Product(Box<Tree>, Box<Tree>),
+    Negative(Box<Tree>),
+    Name(String),
+}
+
+impl Tree {
+    fn parts(&self) -> Vec<&Self> {
+        match self {
+            Self::Sum(a, b) | Self::Product(a, b) => vec![a, b],
+            Self::Negative(a) => vec![a],
+            _ => Vec::new(),
+        }
+    }
+
+    fn has(&self, fault: fn(&Self) -> bool) -> bool {
+        fault(self) || self.parts().iter().any(|part| part.has(fault))
+    }
+
+    fn depth(&self) -> usize {
+        1 + self
+            .parts()
+            .iter()
+            .map(|part| part.depth())
+            .max()
+            .unwrap_or(0)
+    }
+}
+
+#[test]
+fn equal_subtrees_shrink_together() {
+    use Tree::{Name, Negative, Product, Sum};
+    fn doubles(t: &Tree) -> bool {
+        t.has(|t| matches!(t, Sum(a, b) if a == b))
+    }
+    fn squares_a_term(t: &Tree) -> bool {
+        t.has(|t| matches!(t, Product(a, b) if a == b && !a.parts().is_empty()))
+    }
+    fn share_a_name(a: &Tree, b: &Tree) -> bool {
+        a == b && a.has(|t| matches!(t, Negative(inner) if matches!(**inner, Name(_))))
+    }
+    for (suite, smallest) in [
+        (suite! { !doubles(t) }, "Sum(Leaf(0), Leaf(0))"),
+        (
+            suite! { !squares_a_term(t) },
+            "Product(Negative(Leaf(0)), Negative(Leaf(0)))",
+        ),
+        (suite! { !share_a_name(t, u) }, "Negative(Name(\"\"))"),
+    ] {
+        for seed in 0..20 {
+            let outcome = suite[0].runner().seed(seed).cases(5_000).run();
+            assert_eq!(outcome.value("t"), Some(smallest), "{outcome}");
+        }
+    }
+}
+
+#[test]
+fn depth_grows_over_a_run() {
+    let suite = suite! { for t: Tree { shallow: t.depth() <= 8; deep: t.depth() < 25; } };
+    for seed in 0..10 {
+        assert!(!suite[0].runner().seed(seed).cases(10).run().is_violated());
+    }
+    assert!(suite[1].runner().seed(1).cases(2_000).run().is_violated());
+}
+
+#[test]
+fn max_depth_and_weights_hold() {
+    #[derive(Clone, Debug, Generate)]
+    #[mt(max_depth = 3)]
+    enum Node {
+        List(Vec<Node>),
+        Boxed(Wrapper),
+        Flag(Option<bool>),
+    }
+    #[derive(Clone, Debug, Generate)]
+    struct Wrapper(Box<Node>);
+    #[derive(Clone, Debug, Generate, PartialEq)]
+    enum Coin {
+        Tails,
+        #[mt(weight = 9)]
+        Heads,
+    }
+    /// The depth of the deepest node that is `wanted`.
+    fn depth(node: &Node, wanted: fn(&Node) -> bool) -> Option<usize> {
+        let below = match node {
+            Node::List(all) => all.iter().filter_map(|node| depth(node, wanted)).max(),
+            Node::Boxed(Wrapper(inner)) => depth(inner, wanted),
+            Node::Flag(_) => None,
+        };
+        below.or(wanted(node).then_some(0)).map(|depth| depth + 1)
+    }
+    all_hold(suite! {
+        #[mt(cases = 2_000)]
+        for n: Node { depth(&n, |_| true) <= Some(3) }
+        for c: Coin, n: u8 {
+            weighted: { cover(0.85, "heads", c == Coin::Heads); cover(0.05, "tails", c == Coin::Tails); n / 2 <= n }
+        }
+    });
+    all_violated(
+        suite! { for n: Node { depth(&n, |n| matches!(n, Node::Flag(Some(true)))) < Some(3) } },
+    );
+}

@@ -97,7 +97,7 @@ fn discard_advice(counts: &Counts) -> String {
     let advice = if counts.declined > 0 {
         "add fixtures that it applies to"
     } else {
-        "generate inputs that meet it instead of filtering, as in `for a in 0..100, b in a..100`"
+        "generate inputs that meet it instead of filtering, as in `for a in 0..100, b in a..100`; for text, start from examples, as in `for s in like([\"1 + 2\"])`"
     };
     format!(
         "{} of {all} cases were discarded, {times} of them by {reason}\n{advice}",
@@ -179,7 +179,7 @@ pub(super) fn judge(outcome: &mut Outcome) -> Result<(), Problem> {
             answers, refusals, ..
         } = evidence;
         let message = format!(
-            "{refusals} of {} outputs were an `Err` or a `None`, and two refusals always agree; generate inputs that are accepted",
+            "{refusals} of {} outputs were an `Err` or a `None`, and two refusals always agree; generate inputs that are accepted, such as text `like` some examples",
             answers + refusals
         );
         outcome.warn(Check::OnlyErrors, message);
@@ -222,7 +222,7 @@ fn describe(Sign { kind, subject, .. }: &Sign, cases: u64) -> String {
             )
         }
         SignKind::PartAccepted => format!(
-            "{subject} was refused in all {cases} cases, so nothing tested it; give its type a generator, as in `#[mt(generate(Type = strategy))]`"
+            "{subject} was refused in all {cases} cases, so nothing tested it; give it a generator, with `#[mt(generate(Type = strategy))]` on the relation or `#[mt(strategy = …)]` on the field"
         ),
         SignKind::StepTaken => format!(
             "the step `{subject}` was never taken in {cases} cases; loosen its condition, or add a step that leads to it"

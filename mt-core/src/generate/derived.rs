@@ -7,10 +7,14 @@ use std::rc::Rc;
 use super::{Gen, Given, label_of};
 use crate::case::{Case, Force, discard, size, unusable};
 use crate::choice::Rng;
+use crate::model::SignKind;
+
+pub use super::deserialized::Supplier;
+pub(crate) use super::deserialized::deserialized_with_debug;
 
 /// No variant is looked into for more levels of derived types than this.
 const DEEPEST_BASE_CASE: u32 = 6;
-const FILTER_TRIES: usize = 100;
+pub(super) const FILTER_TRIES: usize = 100;
 
 /// The value of `make`, which is made once for each thread and type `Key`.
 fn cached<Key: 'static, V: Clone + 'static>(make: impl FnOnce() -> V) -> V {
@@ -56,6 +60,26 @@ impl Shape {
             leaves,
         }
     }
+
+    /// A position in the order.
+    fn random(&self, rng: &mut Rng, weights: &[u32]) -> usize {
+        let count = self.order.len();
+        if !weights.is_empty() {
+            let mut left = rng.below(weights.iter().map(|weight| *weight as usize).sum());
+            let mut position = 0;
+            while let Some(rest) = left.checked_sub(weights[self.order[position]] as usize) {
+                left = rest;
+                position += 1;
+            }
+            return position;
+        }
+        // With many kinds of leaf, a tree would otherwise seldom grow.
+        if self.leaves < count && rng.theme >> 20 & 1 == 0 && rng.one_in(2) {
+            self.leaves + rng.below(count - self.leaves)
+        } else {
+            swarmed(rng, self.label, count)
+        }
+    }
 }
 
 /// One of `count` positions. Half of the cases leave some out, so that the others meet often.
@@ -73,29 +97,33 @@ pub(super) fn swarmed(rng: &mut Rng, label: u64, count: usize) -> usize {
 }
 
 /// Builds one of `count` variants. `fits_in` says whether a variant has a value of at most so
-/// many levels of derived types.
+/// many levels of derived types. There is a weight for each variant, or for none.
 pub fn variant_of<T: 'static>(
     case: &Case,
     count: usize,
     fits_in: fn(usize, u32) -> bool,
-    build: impl FnOnce(usize) -> T,
+    weights: &[u32],
+    max_depth: Option<usize>,
+    build: impl Fn(usize) -> T,
 ) -> T {
     let shape = cached::<T, _>(|| Rc::new(Shape::of::<T>(count, fits_in)));
-    size::nested(&case.chooser, shape.label, Force::Structure, || {
-        if count == 1 {
-            return build(0);
-        }
-        let random = |rng: &mut Rng| {
-            // With many kinds of leaf, a tree would otherwise seldom grow.
-            let grows = shape.leaves < count && rng.theme >> 20 & 1 == 0 && rng.one_in(2);
-            if grows {
-                shape.leaves + rng.below(count - shape.leaves)
-            } else {
-                swarmed(rng, shape.label, count)
-            }
-        };
-        build(shape.order[case.chooser.variant(count, &random)])
-    })
+    let variant = || match count {
+        1 => build(0),
+        _ => build(
+            shape.order[case
+                .chooser
+                .variant(count, &|rng| shape.random(rng, weights))],
+        ),
+    };
+    size::nested(
+        &case.chooser,
+        shape.label,
+        Force::Structure,
+        || match max_depth {
+            Some(most) => size::at_most(&case.chooser, shape.label, most, &variant),
+            None => variant(),
+        },
+    )
 }
 
 /// A field with a `#[mt(strategy = …)]`, which is built once.
@@ -115,31 +143,37 @@ pub fn default_value<T: 'static>(case: &Case, default: Option<fn() -> Gen<T>>) -
     case.chooser.group(0, || generator.build(case))
 }
 
-/// Builds values until one is accepted, and keeps only that one in the record.
-pub(super) fn first_accepted<T>(case: &Case, mut build: impl FnMut() -> Result<T, String>) -> T {
-    case.chooser.group(0, || {
-        let mut reason = String::new();
-        for _ in 0..FILTER_TRIES {
-            match case.chooser.group(0, &mut build) {
-                Ok(value) => return value,
-                Err(refusal) => reason = refusal,
-            }
-            if case.chooser.is_recording() {
-                case.chooser.tape().written().map(Vec::pop);
-            }
+/// Builds values until one is accepted, and keeps only that one in the open group of the record.
+pub(super) fn retried<T, E>(
+    case: &Case,
+    mut tries: usize,
+    mut build: impl FnMut() -> Result<T, E>,
+) -> Result<T, E> {
+    loop {
+        let value = case.chooser.group(0, &mut build);
+        if value.is_err() && case.chooser.is_recording() {
+            case.chooser.tape().written().map(Vec::pop);
         }
-        discard(&reason)
-    })
+        tries -= 1;
+        if value.is_ok() || tries == 0 {
+            return value;
+        }
+    }
 }
 
-/// A value that meets a `#[mt(filter = …)]`.
+/// A value that meets a `#[mt(filter = …)]`, whose text is `filter`, on the part at `path`.
 pub fn filtered<T>(
     case: &Case,
-    reason: &str,
+    (path, filter): (&str, &str),
     mut build: impl FnMut() -> T,
     accepts: impl Fn(&T) -> bool,
 ) -> T {
-    first_accepted(case, || {
-        Some(build()).filter(&accepts).ok_or_else(|| reason.into())
-    })
+    let value = case.chooser.group(0, || {
+        retried(case, FILTER_TRIES, || {
+            Some(build()).filter(&accepts).ok_or(())
+        })
+    });
+    case.watch
+        .expect(SignKind::PartAccepted, path, value.is_ok());
+    value.unwrap_or_else(|()| discard(filter))
 }

@@ -1,5 +1,7 @@
 //! Finds out what a concrete type can do: be generated, stored and compared.
 
+use std::fmt::Debug;
+
 use proptest::arbitrary::{Arbitrary, any};
 use serde_core::Deserialize;
 use serde_core::Serialize;
@@ -7,6 +9,7 @@ use serde_core::Serialize;
 use super::hole::{Hole, hole};
 use crate::codec::{restore, store};
 use crate::compare::{Approx, Tolerance, Verdict};
+use crate::generate::derived::{Supplier, deserialized_with_debug};
 use crate::generate::{Abilities, Gen, Generate, deserialized, into_gen, of, vec};
 
 /// A value that index inputs of the same case point into, as nodes do into a graph.
@@ -78,8 +81,10 @@ fn with_serde<T: Serialize + Deserialize<'static>>(
 
 super::level! { #[inline(always)]
     Ours { [T: Generate] &&&&Hole<T> => Found<T>, Found(of); } fn generator;
-    ListOfTheirs { [T: Arbitrary + 'static] &&&Hole<Vec<T>> => Found<Vec<T>>, Found(|| vec(any::<T>(), 0..=32)); } fn generator;
-    Theirs { [T: Arbitrary + 'static] &&Hole<T> => Found<T>, Found(|| into_gen(any::<T>())); } fn generator;
+    // The receiver has five `&`, and is borrowed once more before it is dereferenced: this is second.
+    ListOfTheirs { [T: Arbitrary + 'static] &&&&&Hole<Vec<T>> => Found<Vec<T>>, Found(|| vec(any::<T>(), 0..=32)); } fn generator;
+    Theirs { [T: Arbitrary + 'static] &&&Hole<T> => Found<T>, Found(|| into_gen(any::<T>())); } fn generator;
+    BySerdeAndDebug { [T: Deserialize<'static> + Debug] &&Hole<T> => Found<T>, Found(deserialized_with_debug); } fn generator;
     BySerde { [T: Deserialize<'static>] &Hole<T> => Found<T>, Found(deserialized); } fn generator;
     NoGenerator { [T] Hole<T> => Missing<T>, Missing(hole()); } fn generator;
 
@@ -88,6 +93,10 @@ super::level! { #[inline(always)]
     WithPlaces { [T: Indexed + Serialize + Deserialize<'static>] &&Hole<T> => Abilities<T>, with_serde(Some(T::places)); } fn abilities;
     WithSerde { [T: Serialize + Deserialize<'static>] &Hole<T> => Abilities<T>, with_serde(None); } fn abilities;
     NoAbilities { [T] Hole<T> => Abilities<T>, Abilities::NONE; } fn abilities;
+
+    SupplierBySerde { [T: Serialize + Deserialize<'static> + Debug + 'static] &&Hole<T> => Option<Supplier>, Some(Supplier::new::<T>(store)); } fn supplier;
+    SupplierByDebug { [T: Deserialize<'static> + Debug + 'static] &Hole<T> => Option<Supplier>, Some(Supplier::new::<T>(|_| None)); } fn supplier;
+    NoSupplier { [T] Hole<T> => Option<Supplier>, None; } fn supplier;
 
     KnownApprox { [L: Approx<R> + ?Sized, R: ?Sized] &(Hole<L>, Hole<R>) => Comparison<L, R>, L::approx; } fn comparison;
     GenericApprox { [T: PartialEq + 'static] (Hole<T>, Hole<T>) => Comparison<T, T>, as_provided; } fn comparison;

@@ -2,7 +2,8 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
-use syn::{Attribute, DeriveInput, Error, Expr, Field, Result};
+use syn::meta::ParseNestedMeta;
+use syn::{Attribute, DeriveInput, Error, Expr, Field, LitInt, Result};
 
 use super::{Variant, variants};
 use crate::expand::as_generator;
@@ -14,6 +15,28 @@ struct Attributes {
     strategy: Option<Expr>,
     filter: Option<Expr>,
     skip: bool,
+    weight: Option<u32>,
+    max_depth: Option<u32>,
+}
+
+/// The value of the attribute `name`. `if_zero` says what to write in place of 0.
+fn above_zero(meta: &ParseNestedMeta<'_>, name: &str, if_zero: &str) -> Result<u32> {
+    let wrong = |span, advice| {
+        Error::new(
+            span,
+            format!("`{name}` takes a whole number above 0{advice}"),
+        )
+    };
+    let example = format!(", as in `{name} = 3`");
+    let literal: LitInt = meta
+        .value()
+        .and_then(|value| value.parse())
+        .map_err(|error| wrong(error.span(), &*example))?;
+    match literal.base10_parse() {
+        Ok(0) => Err(wrong(literal.span(), if_zero)),
+        Ok(number) => Ok(number),
+        Err(_) => Err(wrong(literal.span(), &example)),
+    }
 }
 
 impl Attributes {
@@ -35,6 +58,20 @@ impl Attributes {
                     }
                     "strategy" => parsed.strategy.replace(meta.value()?.parse()?).is_some(),
                     "filter" => parsed.filter.replace(meta.value()?.parse()?).is_some(),
+                    "weight" => {
+                        let advice = "; `#[mt(skip)]` leaves a variant out";
+                        parsed
+                            .weight
+                            .replace(above_zero(&meta, "weight", advice)?)
+                            .is_some()
+                    }
+                    "max_depth" => {
+                        let advice = "; a value that holds no other has the depth 1";
+                        parsed
+                            .max_depth
+                            .replace(above_zero(&meta, "max_depth", advice)?)
+                            .is_some()
+                    }
                     _ => std::mem::replace(&mut parsed.skip, true),
                 };
                 if is_repeated {
@@ -47,12 +84,13 @@ impl Attributes {
         Ok(parsed)
     }
 
-    fn filtered(&self, build: TokenStream) -> TokenStream {
+    fn filtered(&self, path: &str, build: TokenStream) -> TokenStream {
         let Some(filter) = &self.filter else {
             return build;
         };
         let reason = format!("`filter = {}`", text(filter));
-        code!(first_span(filter) => __mt::filtered(case, #reason, || #build, #filter))
+        let path = format!("`{path}`");
+        code!(first_span(filter) => __mt::filtered(case, (#path, #reason), || #build, #filter))
     }
 }
 
@@ -61,7 +99,7 @@ fn field_attributes(field: &Field) -> Result<Attributes> {
 }
 
 /// The code that builds a field, and the code that says whether it fits in `_depth`.
-fn field_code(field: &Field) -> Result<(TokenStream, Option<TokenStream>)> {
+fn field_code(field: &Field, path: &str) -> Result<(TokenStream, Option<TokenStream>)> {
     let attributes = field_attributes(field)?;
     let ty = &field.ty;
     let at = first_span(ty);
@@ -79,12 +117,24 @@ fn field_code(field: &Field) -> Result<(TokenStream, Option<TokenStream>)> {
             Some(code!(at => (&&#hole).field().fits_in(_depth))),
         ),
     };
-    Ok((attributes.filtered(build), fits))
+    Ok((attributes.filtered(path, build), fits))
 }
 
-fn variant_code(Variant { path, fields, .. }: &Variant<'_>) -> Result<(TokenStream, TokenStream)> {
+fn variant_code(input: &DeriveInput, variant: &Variant<'_>) -> Result<(TokenStream, TokenStream)> {
     let at = Span::call_site();
-    let (builds, fits): (Vec<_>, Vec<_>) = fields.iter().map(field_code).collect::<Result<_>>()?;
+    let Variant {
+        path, name, fields, ..
+    } = variant;
+    let owner = match input.data {
+        syn::Data::Enum(_) => format!("{}::{name}", input.ident),
+        _ => name.clone(),
+    };
+    let named = |(field, member)| field_code(field, &format!("{owner}.{}", text(&member)));
+    let (builds, fits): (Vec<_>, Vec<_>) = fields
+        .iter()
+        .zip(fields.members())
+        .map(named)
+        .collect::<Result<_>>()?;
     let fits = Vec::from_iter(fits.into_iter().flatten());
     let fits = if fits.is_empty() {
         quote!(true)
@@ -130,12 +180,23 @@ fn bounded_generics(input: &DeriveInput, variants: &[Variant<'_>]) -> Result<syn
 
 pub fn generate(input: &DeriveInput) -> Result<TokenStream> {
     let at = Span::call_site();
-    let mut kept = Vec::new();
+    let (mut kept, mut weights) = (Vec::new(), Vec::new());
     for variant in variants(input)? {
-        if !Attributes::parse(variant.attributes, "a variant", &["skip"])?.skip {
+        let attributes = Attributes::parse(variant.attributes, "a variant", &["skip", "weight"])?;
+        if !attributes.skip {
             kept.push(variant);
+            weights.push(attributes.weight);
         }
     }
+    if weights.iter().all(Option::is_none) {
+        weights.clear();
+    }
+    let weights = weights.iter().map(|weight| weight.unwrap_or(1));
+    let attributes = Attributes::parse(&input.attrs, "a type", &["filter", "max_depth"])?;
+    let max_depth = match attributes.max_depth.map(|most| most as usize) {
+        Some(most) => code!(at => __mt::Some(#most)),
+        None => code!(at => __mt::None),
+    };
     let name = &input.ident;
     let Some(last) = kept.len().checked_sub(1) else {
         return Err(Error::new(
@@ -143,7 +204,10 @@ pub fn generate(input: &DeriveInput) -> Result<TokenStream> {
             "this type has no variant to generate; add one, or remove a `#[mt(skip)]`",
         ));
     };
-    let (builds, fits): (Vec<_>, Vec<_>) = kept.iter().map(variant_code).collect::<Result<_>>()?;
+    let (builds, fits): (Vec<_>, Vec<_>) = kept
+        .iter()
+        .map(|variant| variant_code(input, variant))
+        .collect::<Result<_>>()?;
     let positions = Vec::from_iter(
         (0..last)
             .map(|position| quote!(#position))
@@ -152,8 +216,8 @@ pub fn generate(input: &DeriveInput) -> Result<TokenStream> {
     let count = kept.len();
     let fits =
         code!(at => |variant: usize, _depth: u32| match variant { #(#positions => #fits,)* });
-    let build = code!(at => __mt::variant_of(case, #count, #fits, |variant| match variant { #(#positions => #builds)* }));
-    let build = Attributes::parse(&input.attrs, "a type", &["filter"])?.filtered(build);
+    let build = code!(at => __mt::variant_of(case, #count, #fits, &[#(#weights),*], #max_depth, |variant| match variant { #(#positions => #builds)* }));
+    let build = attributes.filtered(&name.to_string(), build);
     let generics = bounded_generics(input, &kept)?;
     let (parameters, arguments, conditions) = generics.split_for_impl();
     Ok(

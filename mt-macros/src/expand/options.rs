@@ -55,7 +55,10 @@ pub fn opening(options: &Options, tokens: &TokenStream) -> TokenStream {
     let generators = options.generators.iter().rev().map(|(ty, strategy)| {
         let hole = code!(first_span(ty) => __mt::hole::<#ty>());
         let generator = as_generator(strategy, &hole, quote!(#strategy));
-        code!(first_span(strategy) => __mt::generate_with(case, #hole, &|| #generator);)
+        code!(first_span(strategy) =>
+            __mt::generate_with(case, #hole, &|| #generator);
+            if __mt::needs_providing(case) { __mt::provide(case, (&&&#hole).supplier()); }
+        )
     });
     code!(at => #runtime #tolerance #(#generators)*)
 }

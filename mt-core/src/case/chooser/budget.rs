@@ -33,6 +33,10 @@ struct Frame {
     choices_before: u64,
     /// How many more times it may recur. Only the outermost frame of a label counts.
     left: i64,
+    /// The depth at which its recursion ends.
+    deepest: usize,
+    /// Whether a value inside it went beyond its type's `max_depth`.
+    is_too_deep: bool,
     /// How many frames in a row, up to this one, were forced to end.
     forced: usize,
     sites_before: usize,
@@ -44,6 +48,7 @@ struct DrawSite {
     /// The depth of the stack at each call that may still be live, shallowest first.
     depths: Vec<usize>,
     left: i64,
+    deepest: usize,
     forced_from: Option<usize>,
 }
 
@@ -78,10 +83,11 @@ impl Budget {
         first: Force,
     ) -> Option<Force> {
         let depth = self.frames.len();
+        // Depth grows over a run as sizes do, so that early cases are easy on a recursive function.
         let deepest = if first == Force::Structure {
-            MAX_DERIVED_DEPTH
+            (depth + 1 + rng.size / 2).min(MAX_DERIVED_DEPTH)
         } else {
-            MAX_DEPTH
+            (depth + rng.size).min(MAX_DEPTH)
         };
         let parent = self.frames.last();
         let was_chosen = parent.is_some_and(|parent| choices > parent.choices_before);
@@ -92,7 +98,7 @@ impl Budget {
             .find(|frame| frame.label == label)
             .map(|root| {
                 root.left -= i64::from(was_chosen);
-                if root.left >= 0 && (depth < deepest || !was_chosen) {
+                if root.left >= 0 && (depth < root.deepest || !was_chosen) {
                     return Force::Nothing;
                 }
                 forced += 1;
@@ -107,10 +113,27 @@ impl Budget {
             label,
             choices_before: choices,
             left: allowance(rng),
+            deepest,
+            is_too_deep: false,
             forced,
             sites_before,
         });
         force
+    }
+
+    /// How many values of this label are open. Any beyond `most` spoil the one at that level.
+    pub(super) fn level(&mut self, label: u64, most: usize) -> usize {
+        let mut open = Vec::from_iter(self.frames.iter_mut().filter(|frame| frame.label == label));
+        if open.len() > most {
+            open[most - 1].is_too_deep = true;
+        }
+        open.len()
+    }
+
+    /// Whether the innermost open value was spoilt since this was last asked.
+    pub(super) fn take_too_deep(&mut self) -> bool {
+        let innermost = self.frames.last_mut();
+        innermost.is_some_and(|frame| std::mem::take(&mut frame.is_too_deep))
     }
 
     pub(super) fn leave(&mut self, depth: usize) {
@@ -138,6 +161,7 @@ impl Budget {
                 location,
                 depths: Vec::new(),
                 left: 0,
+                deepest: 0,
                 forced_from: None,
             });
         }
@@ -148,13 +172,18 @@ impl Budget {
         if level == 1 {
             // The first site picks the variant. The others are leaves, which need not end.
             site.left = allowance(rng) * if position == first { 1 } else { 4 };
+            site.deepest = if position == first {
+                rng.size.min(MAX_DEPTH)
+            } else {
+                MAX_DEPTH
+            };
             site.forced_from = None;
         }
         if level < RECURSIVE_LEVELS {
             return false;
         }
         site.left -= 1;
-        (site.left < 0 || level > MAX_DEPTH)
+        (site.left < 0 || level > site.deepest)
             && level < *site.forced_from.get_or_insert(level) + PATIENCE
     }
 }

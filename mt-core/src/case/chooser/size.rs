@@ -5,7 +5,8 @@ use std::panic::Location;
 
 use super::Chooser;
 use super::budget::{Budget, Force};
-use crate::case::conclusion::unusable;
+use crate::case::conclusion::{discard, unusable};
+use crate::choice::NOTHING;
 
 /// Half of a test thread's stack.
 const MAX_STACK: usize = 1 << 20;
@@ -83,6 +84,40 @@ fn enter(chooser: &Chooser, label: u64, first: Force) -> (usize, Option<Force>) 
     let depth = budget.depth();
     let force = budget.enter(label, chooser.made.get(), chooser.rng.get(), first);
     (depth, force.map(|force| chooser.force.replace(force)))
+}
+
+/// Inside [`nested`], builds a value so that at most `most` of its label lie within each other.
+///
+/// No type says which of its parts lead back to it, so the last level is built until none does.
+pub(crate) fn at_most<T>(chooser: &Chooser, label: u64, most: usize, build: &dyn Fn() -> T) -> T {
+    const RANDOM_TRIES: usize = 6;
+    let simplest = || {
+        if chooser.is_recording() {
+            chooser.tape().read_next(NOTHING.clone());
+        }
+        let outer = chooser.force.replace(Force::Structure);
+        let value = build();
+        chooser.force.set(outer);
+        value
+    };
+    let level = chooser.size.budget().level(label, most);
+    if level != most {
+        return if level < most { build() } else { simplest() };
+    }
+    for tries in 0..=RANDOM_TRIES {
+        let value = if tries < RANDOM_TRIES {
+            build()
+        } else {
+            simplest()
+        };
+        if !chooser.size.budget().take_too_deep() {
+            return value;
+        }
+        if chooser.is_recording() {
+            chooser.tape().written().map(Vec::clear);
+        }
+    }
+    discard("`max_depth`, which the simplest value exceeds")
 }
 
 /// Makes the choices of the `draw` at `location`, which may be in a function that recurs.

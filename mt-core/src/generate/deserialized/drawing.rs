@@ -1,99 +1,132 @@
-//! Generates any `Deserialize` type, with a deserializer that draws what the type asks for.
+//! A deserializer that draws whatever a type asks for.
 
 use std::any::type_name;
-use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::cell::{Cell, RefCell};
 
 use mt_options::StableHasher;
-use serde_core::de::value::{Error, StrDeserializer};
-use serde_core::de::{
-    Deserialize, DeserializeSeed, Deserializer, EnumAccess, Error as _, MapAccess, SeqAccess,
-    VariantAccess, Visitor,
-};
+use serde_core::de::{Deserialize, Deserializer, Visitor};
 
-use super::containers::optional;
-use super::derived::{first_accepted, swarmed};
-use super::{Gen, Generate, label_of, part, recipe};
+use super::access::{Entries, Items, Variant};
+use super::complaint::Refusal;
+use super::data::Data;
+use super::knowledge::{Knowledge, Schema};
+use super::refusals::Place;
+use super::shape::{DEEPEST, Sampler};
 use crate::case::{Case, Force, reuse, size};
-use crate::model::Plan;
+use crate::generate::containers::optional;
+use crate::generate::derived::{retried, swarmed};
+use crate::generate::{Generate, label_of, part};
 
-/// How many throwaway values are built to find each enum's base case.
-const REHEARSALS: u64 = 200;
 /// An enum whose first variant is nested this often in a rehearsal does not end with it.
 const ENDLESS: usize = 3;
-/// Beyond the depth at which the budget asks for base cases, and well within the stack.
-const DEEPEST: usize = 48;
+/// How often data is drawn for one part before the whole value is refused.
+const PART_TRIES: usize = 6;
 
-/// For each enum, by its label, how many of its first variants turned out to be no base case.
-type BaseCases = BTreeMap<u64, usize>;
-
-pub fn deserialized<T: Deserialize<'static>>() -> Gen<T> {
-    // A type does not say which variants recur, so that is found by trying.
-    let base_cases = RefCell::default();
-    for index in 0..REHEARSALS {
-        let plan = Plan::Fresh {
-            round: 0,
-            seed: 0,
-            index: index % 32,
-            attempt: index / 32,
-        };
-        Case::run_alone(&plan, &|case| {
-            drop(Drawing::new(case, &base_cases, true).whole::<T>())
-        });
-    }
-    recipe(move |case| {
-        first_accepted(case, || {
-            let refusal = |_| {
-                format!(
-                    "the `Deserialize` of `{}`, which refuses what is drawn",
-                    type_name::<T>()
-                )
-            };
-            Drawing::new(case, &base_cases, false)
-                .whole()
-                .map_err(refusal)
-        })
-    })
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mode {
+    Rehearsal,
+    Case,
+    /// The choices are from version 0.1, which drew every part as it asked.
+    FirstFormat,
 }
 
-struct Drawing<'a> {
-    case: &'a Case,
-    base_cases: &'a RefCell<BaseCases>,
-    is_rehearsal: bool,
+pub(super) struct Drawing<'a> {
+    pub case: &'a Case,
+    knowledge: &'a Knowledge,
+    mode: Mode,
     /// The labels of the enums and structs being built, outermost first.
     open: RefCell<Vec<u64>>,
+    /// Where the innermost part stands.
+    place: Cell<Place>,
+    /// Whether that part is `None`, which says nothing of what it may hold.
+    is_none: Cell<bool>,
+}
+
+/// Leaves at times repeat, so that two maps share keys.
+pub(super) fn leaf<T: Generate>(case: &Case) -> T {
+    reuse::recurring(&case.chooser, label_of::<T>(), 4, || part(case))
 }
 
 impl<'a> Drawing<'a> {
-    fn new(case: &'a Case, base_cases: &'a RefCell<BaseCases>, is_rehearsal: bool) -> Self {
+    pub(super) fn new(case: &'a Case, knowledge: &'a Knowledge, mode: Mode) -> Self {
         Self {
             case,
-            base_cases,
-            is_rehearsal,
+            knowledge,
+            mode,
             open: RefCell::default(),
+            place: Cell::default(),
+            is_none: Cell::new(false),
         }
     }
 
-    fn whole<T: Deserialize<'static>>(&self) -> Result<T, Error> {
-        T::deserialize(self)
+    pub(super) fn whole<T: Deserialize<'static>>(&self) -> Result<T, Refusal> {
+        self.part(None)
     }
 
-    /// Leaves at times repeat, so that two maps share keys.
-    fn leaf<T: Generate>(&self) -> T {
-        reuse::recurring(&self.case.chooser, label_of::<T>(), 4, || part(self.case))
+    /// A field, an element or the whole. Only here does serde tell the type that it is after.
+    pub(super) fn part<'de, T: Deserialize<'de>>(
+        &self,
+        place: Option<Place>,
+    ) -> Result<T, Refusal> {
+        if self.mode == Mode::FirstFormat {
+            return T::deserialize(self);
+        }
+        let outer = self.place.get();
+        self.place.set(place.unwrap_or(outer));
+        let mut value = match self.knowledge.schema::<T>() {
+            Some(schema) => self.case.chooser.group(0, || {
+                retried(self.case, PART_TRIES, || self.of_schema(&schema))
+            }),
+            None => T::deserialize(self),
+        };
+        self.count(
+            self.place.replace(outer),
+            type_name::<T>(),
+            value.as_mut().err(),
+        );
+        value
+    }
+
+    fn count(&self, place: Place, type_name: &'static str, refusal: Option<&mut Refusal>) {
+        let is_accepted = refusal.is_none();
+        let is_counted =
+            refusal.is_some_and(|refusal| std::mem::replace(&mut refusal.is_counted, true));
+        if !self.is_none.replace(false) && !is_counted {
+            self.knowledge
+                .refusals
+                .count_at(place, type_name, is_accepted);
+        }
+    }
+
+    fn of_schema<'de, T: Deserialize<'de>>(&self, schema: &Schema) -> Result<T, Refusal> {
+        let sampler = Sampler {
+            case: self.case,
+            definitions: &schema.definitions,
+            parts: RefCell::default(),
+        };
+        let data = sampler.draw(&schema.shape, 1);
+        self.is_none.set(matches!(data, Data::Unit));
+        let value = T::deserialize(data);
+        let parts = sampler.parts.into_inner();
+        for part in &parts {
+            self.knowledge.refusals.count(*part, value.is_ok());
+        }
+        value.map_err(|_| Refusal {
+            is_counted: !parts.is_empty(),
+        })
     }
 
     /// In a rehearsal, whatever lies within a recursion takes its simplest form.
     fn must_end(&self) -> bool {
         let open = self.open.borrow();
-        self.is_rehearsal && (1..open.len()).any(|at| open[..at].contains(&open[at]))
+        self.mode == Mode::Rehearsal && (1..open.len()).any(|at| open[..at].contains(&open[at]))
     }
 
     fn nested<T>(
         &self,
         name: &str,
-        build: impl FnOnce(u64) -> Result<T, Error>,
-    ) -> Result<T, Error> {
+        build: impl FnOnce(u64) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
         let label = StableHasher::of_text(name) | 1;
         size::nested(&self.case.chooser, label, Force::Structure, || {
             self.refuse_endless(label)?;
@@ -104,27 +137,34 @@ impl<'a> Drawing<'a> {
         })
     }
 
-    fn refuse_endless(&self, label: u64) -> Result<(), Error> {
+    fn refuse_endless(&self, label: u64) -> Result<(), Refusal> {
         let open = self.open.borrow();
         let cycles = open.rsplit(|known| *known == label);
-        if open.len() < DEEPEST && !(self.is_rehearsal && cycles.clone().count() > ENDLESS) {
+        if open.len() < DEEPEST
+            && !(self.mode == Mode::Rehearsal && cycles.clone().count() > ENDLESS)
+        {
             return Ok(());
         }
-        if self.is_rehearsal {
+        if self.mode == Mode::Rehearsal {
             // Of the enums in the cycle, the one that has had the fewest tries gets another.
-            let mut base_cases = self.base_cases.borrow_mut();
+            let mut base_cases = self.knowledge.base_cases.borrow_mut();
             let in_cycle = cycles.take(1).flatten().chain([&label]);
             let least_tried = in_cycle
                 .filter_map(|label| Some((*base_cases.get(label)?, *label)))
                 .min();
             base_cases.extend(least_tried.map(|(tries, label)| (label, tries + 1)));
         }
-        Err(Error::custom("it does not end"))
+        Err(Refusal::default())
     }
 
     /// Position 0 is the base case.
     fn variant(&self, label: u64, count: usize) -> usize {
-        let first = *self.base_cases.borrow_mut().entry(label).or_default();
+        let first = *self
+            .knowledge
+            .base_cases
+            .borrow_mut()
+            .entry(label)
+            .or_default();
         let must_end = self.must_end();
         let position = self.case.chooser.variant(count, &|rng| {
             if must_end {
@@ -148,32 +188,35 @@ impl<'a> Drawing<'a> {
                 }
             });
             let left = given.unwrap_or(if self.must_end() { 0 } else { random });
-            visit(Items {
-                drawing: self,
-                left,
-            })
+            visit(Items::new(self, left, None, &[]))
         })
     }
 
-    fn fields<'de, V: Visitor<'de>>(&self, left: usize, visitor: V) -> Result<V::Value, Error> {
-        visitor.visit_seq(Items {
-            drawing: self,
-            left,
-        })
+    fn fields(
+        &self,
+        owner: &'static str,
+        len: usize,
+        names: &'static [&'static str],
+    ) -> Items<'_, 'a> {
+        let place = Place {
+            owner,
+            ..Place::default()
+        };
+        Items::new(self, len, Some(place), names)
     }
 }
 
 macro_rules! leaves {
     ($($ask:ident $visit:ident)*) => {$(
-        fn $ask<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-            visitor.$visit(self.leaf())
+        fn $ask<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Refusal> {
+            visitor.$visit(leaf(self.case))
         }
     )*};
 }
 
 /// Each method makes exactly one choice or group of the record.
 impl<'de> Deserializer<'de> for &Drawing<'_> {
-    type Error = Error;
+    type Error = Refusal;
 
     leaves! {
         deserialize_bool visit_bool deserialize_char visit_char
@@ -187,7 +230,7 @@ impl<'de> Deserializer<'de> for &Drawing<'_> {
         deserialize_bytes visit_byte_buf deserialize_byte_buf visit_byte_buf
     }
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Refusal> {
         self.nested("any value", |label| match self.variant(label, 8) {
             0 => visitor.visit_unit(),
             1 => self.deserialize_bool(visitor),
@@ -200,7 +243,7 @@ impl<'de> Deserializer<'de> for &Drawing<'_> {
         })
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Refusal> {
         let mut visitor = Some(visitor);
         let some = optional(self.case, || {
             visitor
@@ -209,12 +252,15 @@ impl<'de> Deserializer<'de> for &Drawing<'_> {
         });
         match (some.flatten(), visitor) {
             (Some(value), _) => value,
-            (None, Some(visitor)) => visitor.visit_none(),
+            (None, Some(visitor)) => {
+                self.is_none.set(true);
+                visitor.visit_none()
+            }
             (None, None) => unreachable!("the visitor is taken only to give a value"),
         }
     }
 
-    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Refusal> {
         self.case.chooser.group(0, || visitor.visit_unit())
     }
 
@@ -222,11 +268,11 @@ impl<'de> Deserializer<'de> for &Drawing<'_> {
         self,
         _: &'static str,
         visitor: V,
-    ) -> Result<V::Value, Error> {
+    ) -> Result<V::Value, Refusal> {
         self.deserialize_unit(visitor)
     }
 
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Refusal> {
         self.deserialize_unit(visitor)
     }
 
@@ -234,20 +280,34 @@ impl<'de> Deserializer<'de> for &Drawing<'_> {
         self,
         name: &'static str,
         visitor: V,
-    ) -> Result<V::Value, Error> {
-        self.nested(name, |_| visitor.visit_newtype_struct(self))
+    ) -> Result<V::Value, Refusal> {
+        // A derived type also takes its field as a sequence, and then tells the field's type.
+        let is_derived = type_name::<V>().contains("::__Visitor");
+        self.nested(name, |_| {
+            if is_derived {
+                visitor.visit_seq(self.fields(name, 1, &[]))
+            } else {
+                visitor.visit_newtype_struct(self)
+            }
+        })
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Refusal> {
         self.list(|items| visitor.visit_seq(items))
     }
 
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Refusal> {
         self.list(|items| visitor.visit_map(Entries { items, depth: None }))
     }
 
-    fn deserialize_tuple<V: Visitor<'de>>(self, len: usize, visitor: V) -> Result<V::Value, Error> {
-        self.case.chooser.group(0, || self.fields(len, visitor))
+    fn deserialize_tuple<V: Visitor<'de>>(
+        self,
+        len: usize,
+        visitor: V,
+    ) -> Result<V::Value, Refusal> {
+        self.case
+            .chooser
+            .group(0, || visitor.visit_seq(Items::new(self, len, None, &[])))
     }
 
     fn deserialize_tuple_struct<V: Visitor<'de>>(
@@ -255,8 +315,8 @@ impl<'de> Deserializer<'de> for &Drawing<'_> {
         name: &'static str,
         len: usize,
         visitor: V,
-    ) -> Result<V::Value, Error> {
-        self.nested(name, |_| self.fields(len, visitor))
+    ) -> Result<V::Value, Refusal> {
+        self.nested(name, |_| visitor.visit_seq(self.fields(name, len, &[])))
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -264,8 +324,10 @@ impl<'de> Deserializer<'de> for &Drawing<'_> {
         name: &'static str,
         fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Error> {
-        self.nested(name, |_| self.fields(fields.len(), visitor))
+    ) -> Result<V::Value, Refusal> {
+        self.nested(name, |_| {
+            visitor.visit_seq(self.fields(name, fields.len(), fields))
+        })
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -273,15 +335,19 @@ impl<'de> Deserializer<'de> for &Drawing<'_> {
         name: &'static str,
         variants: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Error> {
+    ) -> Result<V::Value, Refusal> {
         if variants.is_empty() {
-            return Err(Error::custom("it has no variant"));
+            return Err(Refusal::default());
         }
         self.nested(name, |label| {
-            let name = variants[self.variant(label, variants.len())];
+            let place = Place {
+                owner: name,
+                variant: Some(variants[self.variant(label, variants.len())]),
+                ..Place::default()
+            };
             visitor.visit_enum(Variant {
                 drawing: self,
-                name,
+                place,
             })
         })
     }
@@ -289,90 +355,5 @@ impl<'de> Deserializer<'de> for &Drawing<'_> {
     /// Compact forms, such as an address as four numbers, are seldom refused.
     fn is_human_readable(&self) -> bool {
         false
-    }
-}
-
-struct Items<'d, 'a> {
-    drawing: &'d Drawing<'a>,
-    left: usize,
-}
-
-impl<'de> SeqAccess<'de> for Items<'_, '_> {
-    type Error = Error;
-
-    fn next_element_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, Error> {
-        if self.left == 0 {
-            return Ok(None);
-        }
-        self.left -= 1;
-        seed.deserialize(self.drawing).map(Some)
-    }
-}
-
-/// A key and its value are one group, so that they are removed together.
-struct Entries<'d, 'a> {
-    items: Items<'d, 'a>,
-    /// Where the tape goes on after the open entry.
-    depth: Option<usize>,
-}
-
-impl<'de> MapAccess<'de> for Entries<'_, '_> {
-    type Error = Error;
-
-    fn next_key_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, Error> {
-        let chooser = &self.items.drawing.case.chooser;
-        chooser.close_group(self.depth.take());
-        if self.items.left > 0 {
-            self.depth = chooser.open_group(0);
-        }
-        self.items.next_element_seed(seed)
-    }
-
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
-        seed.deserialize(self.items.drawing)
-    }
-}
-
-struct Variant<'d, 'a> {
-    drawing: &'d Drawing<'a>,
-    name: &'static str,
-}
-
-impl<'de> EnumAccess<'de> for Variant<'_, '_> {
-    type Error = Error;
-    type Variant = Self;
-
-    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Error> {
-        Ok((seed.deserialize(StrDeserializer::new(self.name))?, self))
-    }
-}
-
-impl<'de> VariantAccess<'de> for Variant<'_, '_> {
-    type Error = Error;
-
-    fn unit_variant(self) -> Result<(), Error> {
-        Ok(())
-    }
-
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Error> {
-        seed.deserialize(self.drawing)
-    }
-
-    fn tuple_variant<V: Visitor<'de>>(self, len: usize, visitor: V) -> Result<V::Value, Error> {
-        self.drawing.fields(len, visitor)
-    }
-
-    fn struct_variant<V: Visitor<'de>>(
-        self,
-        fields: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, Error> {
-        self.drawing.fields(fields.len(), visitor)
     }
 }
