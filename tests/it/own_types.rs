@@ -351,3 +351,37 @@ fn max_depth_and_weights_hold() {
         suite! { for n: Node { depth(&n, |n| matches!(n, Node::Flag(Some(true)))) < Some(3) } },
     );
 }
+
+#[test]
+fn numbers_in_other_clothes_have_edges_and_neighbours() {
+    use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+    use std::num::{NonZeroU32, Wrapping};
+    use std::time::Duration;
+    /// Large, and one apart with a carry.
+    fn carries(a: impl Into<u128>, b: impl Into<u128>) -> bool {
+        let (a, b) = (a.into(), b.into());
+        a > 255 && a.checked_add(1) == Some(b) && b % 256 == 0
+    }
+    fn ip(address: SocketAddr) -> u128 {
+        match address.ip() {
+            IpAddr::V4(address) => address.to_bits().into(),
+            IpAddr::V6(address) => address.to_bits(),
+        }
+    }
+    all_violated(suite! {
+        #[mt(cases = 3_000)]
+        for a: Ipv4Addr, b: Ipv4Addr { last_but_one: a.to_bits() != u32::MAX - 1; v4: !carries(a.to_bits(), b.to_bits()); }
+        #[mt(cases = 3_000)]
+        for a: Ipv6Addr, b: Ipv6Addr { last: a.to_bits() != u128::MAX; v6: !carries(a.to_bits(), b.to_bits()); }
+        #[mt(cases = 3_000)]
+        for all: Vec<SocketAddr> { listed: !all.windows(2).any(|w| ip(w[0]) > 999 && ip(w[0]).abs_diff(ip(w[1])) == 1); }
+        #[mt(cases = 3_000)]
+        for a: [u8; 16], b: [u8; 16] {
+            big: !carries(u128::from_be_bytes(a), u128::from_be_bytes(b));
+            little: !carries(u128::from_le_bytes(a), u128::from_le_bytes(b));
+        }
+        #[mt(cases = 3_000)]
+        for a: NonZeroU32, b: NonZeroU32, c: Wrapping<u64>, d: Wrapping<u64> { non_zero: !carries(a.get(), b.get()); wrapping: !carries(c.0, d.0); }
+        for d: Duration { longest: d != Duration::MAX; }
+    });
+}

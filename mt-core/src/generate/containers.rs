@@ -1,5 +1,6 @@
 //! Collections, options, results, tuples, arrays and ranges of generated values.
 
+use std::any::Any;
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::hash::{BuildHasher, Hash};
@@ -7,7 +8,8 @@ use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::parts::{Siblings, part, parts};
+use super::parts::{Given, Siblings, part, parts};
+use super::standard::Bytes;
 use super::{Generate, Lengths, in_running_case, through};
 use crate::case::{Case, reuse};
 
@@ -73,6 +75,14 @@ impl<T: Generate, const N: usize> Generate for [T; N] {
     }
 
     fn build(case: &Case) -> Self {
+        let mut array: Option<Self> = None;
+        let bytes = (&mut array as &mut dyn Any).downcast_mut::<Option<[u8; N]>>();
+        if let Some(bytes) = bytes.filter(|_| Given::<u8>::find(case).is_none()) {
+            *bytes = Some(Bytes::build(case).0);
+        }
+        if let Some(array) = array {
+            return array;
+        }
         parts(case, Lengths::Between(N, N))
             .try_into()
             .unwrap_or_else(|_| unreachable!("a list has the length that it was asked for"))

@@ -184,6 +184,7 @@ impl Leaf for Duration {
             0 => Self::from_millis(
                 rng.pick(&[1, 1_000, 60_000, 3_600_000, 86_400_000]) * rng.below(62) as u64,
             ),
+            1 if rng.one_in(4) => Self::MAX,
             1 => Self::from_nanos(u64::random(rng)),
             _ => Self::new(
                 u64::random(rng),

@@ -1,5 +1,7 @@
 //! Types of the standard library that are made from simpler ones.
 
+mod numbers;
+
 use std::borrow::Cow;
 use std::cmp::{Ordering, Reverse};
 use std::ffi::OsString;
@@ -11,6 +13,7 @@ use std::time::{Duration, SystemTime};
 
 use super::{Gen, Generate, into_gen, recipe, through};
 use crate::case::discard;
+pub(super) use numbers::Bytes;
 
 macro_rules! non_zero {
     ($($int:ty)*) => {
@@ -46,16 +49,6 @@ fn time((seconds, nanoseconds, is_early): (u32, u32, bool)) -> SystemTime {
     }
 }
 
-/// Half of them start with the octet of a special block: loopback, private, link-local or multicast.
-fn ipv4((mut octets, block): ([u8; 4], u8)) -> Ipv4Addr {
-    const STARTS: [&[u8]; 6] = [&[127], &[10], &[172, 16], &[192, 168], &[169, 254], &[224]];
-    if block % 2 == 1 {
-        let start = STARTS[usize::from(block / 2) % STARTS.len()];
-        octets[..start.len()].copy_from_slice(start);
-    }
-    octets.into()
-}
-
 through! {
     [] Ordering: (bool, bool), ordering;
     [T: Generate] Wrapping<T>: T, Wrapping;
@@ -66,9 +59,6 @@ through! {
     [T: ToOwned<Owned: Generate> + ?Sized + 'static] Cow<'static, T>: T::Owned, Cow::Owned;
     [] OsString: String, Self::from;
     [] SystemTime: (u32, u32, bool), time;
-    [] Ipv4Addr: ([u8; 4], u8), ipv4;
-    [] Ipv6Addr: Result<[u16; 8], Ipv4Addr>, |form: Result<_, Ipv4Addr>| form.map_or_else(|old| old.to_ipv6_mapped(), <Self as From<[u16; 8]>>::from);
-    [] IpAddr: Result<Ipv4Addr, Ipv6Addr>, |form: Result<_, _>| form.map_or_else(Self::V6, Self::V4);
     [] SocketAddrV4: (Ipv4Addr, u16), |(address, port)| Self::new(address, port);
     [] SocketAddrV6: (Ipv6Addr, u16), |(address, port)| Self::new(address, port, 0, 0);
     [] SocketAddr: (IpAddr, u16), |(address, port)| Self::new(address, port);
