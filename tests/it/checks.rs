@@ -175,3 +175,40 @@ fn own_overflow_discards_and_a_functions_overflow_violates() {
     );
     assert_eq!(run(suite! { next(x) > x }).value("x"), Some("255"));
 }
+
+#[test]
+fn outputs_that_are_nearly_all_empty_warn() {
+    fn is_match(n: u32) -> bool {
+        n % 300 == 1
+    }
+    fn matches(n: u32) -> Result<Vec<u32>, String> {
+        match n % 300 {
+            1 => Ok(vec![n]),
+            2..100 => Err("no pattern".into()),
+            _ => Ok(Vec::new()),
+        }
+    }
+    fn has(list: &[i32], wanted: i32) -> bool {
+        list.contains(&wanted)
+    }
+    fn is_palindrome(text: &str) -> bool {
+        text.chars().eq(text.chars().rev())
+    }
+    fn backwards(text: &str) -> String {
+        text.chars().rev().collect()
+    }
+    let rare = suite! {
+        for n in 1_000..1_000_000u32 {
+            by_bool: is_match(n + 300) == is_match(n);
+            by_list: matches(n + 300).is_ok() == matches(n).is_ok();
+        }
+    };
+    for relation in rare {
+        let outcome = relation.runner().seed(1).cases(1_000).run();
+        assert_eq!(outcome.warnings(), ["empty_outputs"], "{outcome}");
+    }
+    crate::subjects::all_hold(suite! {
+        has(shuffle(x), k) == has(x, k);
+        is_palindrome(backwards(s)) == is_palindrome(s);
+    });
+}

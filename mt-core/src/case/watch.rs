@@ -4,7 +4,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use crate::model::{Ending, Evidence, Extent, Sign, SignKind};
+use crate::model::{Ending, Evidence, Extent, Outputs, Sign, SignKind};
 
 /// The bits below these belong to the watched functions, and then to the dropped calls.
 const FIRST_DROPPED_CALL: u32 = 32;
@@ -88,6 +88,7 @@ impl Watch {
         name: &str,
         hash: Option<u64>,
         is_answer: Option<bool>,
+        is_empty: bool,
     ) {
         let evidence = &mut *self.evidence.borrow_mut();
         let has_varied = evidence.add_sign(Sign {
@@ -99,9 +100,16 @@ impl Watch {
         evidence.answers += u64::from(is_answer == Some(true));
         evidence.refusals += u64::from(is_answer == Some(false));
         let answers_often = evidence.answers >= 4 && evidence.answers * 25 >= evidence.refusals;
+        let outputs = evidence.add_outputs(Outputs {
+            function: name.into(),
+            empty: is_empty.into(),
+            others: (!is_empty).into(),
+        });
+        let is_seldom_empty =
+            outputs.empty == 0 || (outputs.others >= 4 && outputs.others * 10 >= outputs.empty);
         self.settle(
             1 << function,
-            has_varied && (is_answer.is_none() || answers_often),
+            has_varied && is_seldom_empty && (is_answer.is_none() || answers_often),
         );
     }
 

@@ -4,7 +4,7 @@ use mt_options::{Check, DEFAULT_CASES, Options};
 
 use crate::model::interval::wilson;
 use crate::model::{
-    Counts, Evidence, Extent, Label, Outcome, Problem, ProblemKind, Sign, SignKind,
+    Counts, Evidence, Extent, Label, Outcome, Outputs, Problem, ProblemKind, Sign, SignKind,
 };
 
 /// Fewer random cases, or fewer fixtures, are too few to judge.
@@ -62,13 +62,38 @@ fn has_only_errors(evidence: &Evidence, options: &Options) -> bool {
     evidence.refusals > 100 * evidence.answers && !options.allows(Check::OnlyErrors)
 }
 
+/// A function with one output, or with only errors, has a check of its own.
+fn nearly_all_empty<'a>(evidence: &'a Evidence, options: &Options) -> Option<&'a Outputs> {
+    let has_varied = |function: &str| {
+        let mut signs = evidence
+            .signs
+            .iter()
+            .filter(|sign| sign.subject == function);
+        signs.any(|sign| sign.seen && check_of(sign.kind) == Check::ConstantOutput)
+    };
+    let excuses = [
+        Check::EmptyOutputs,
+        Check::ConstantOutput,
+        Check::OnlyErrors,
+    ];
+    if excuses.into_iter().any(|check| options.allows(check)) || has_only_errors(evidence, options)
+    {
+        return None;
+    }
+    let mut all = evidence.outputs.iter();
+    all.find(|outputs| outputs.empty > 50 * outputs.others && has_varied(&outputs.function))
+}
+
 /// How many cases to have run. Rather than raise an alarm on thin evidence, a run goes on.
 pub(super) fn cases_needed(evidence: &Evidence, options: &Options, checked: u64) -> u64 {
     if checked < ENOUGH_CASES || options.is_costly() {
         return checked;
     }
+    let seems_empty = nearly_all_empty(evidence, options).is_some();
     if checked < DEFAULT_CASES
-        && (has_only_errors(evidence, options) || !missing_signs(evidence, options).is_empty())
+        && (seems_empty
+            || has_only_errors(evidence, options)
+            || !missing_signs(evidence, options).is_empty())
     {
         return (2 * checked).min(DEFAULT_CASES);
     }
@@ -78,7 +103,7 @@ pub(super) fn cases_needed(evidence: &Evidence, options: &Options, checked: u64)
     };
     let may_answer_enough = has_only_errors(evidence, options) && evidence.answers > 0;
     if checked < options.cases().saturating_mul(16)
-        && (may_answer_enough || evidence.labels.iter().any(is_in_doubt))
+        && (may_answer_enough || seems_empty || evidence.labels.iter().any(is_in_doubt))
     {
         2 * checked
     } else {
@@ -183,6 +208,20 @@ pub(super) fn judge(outcome: &mut Outcome) -> Result<(), Problem> {
             answers + refusals
         );
         outcome.warn(Check::OnlyErrors, message);
+    }
+    // Costly calls and fixtures cannot go on until the share is sure.
+    if let Some(Outputs {
+        function,
+        empty,
+        others,
+    }) = nearly_all_empty(&evidence, &options).filter(|outputs| outputs.empty >= 100)
+    {
+        let message = format!(
+            "{empty} of {} outputs of `{function}` were empty, `None`, `false` or an error, and two such always agree; \
+             generate inputs that give results, such as a text made to match its pattern",
+            empty + others
+        );
+        outcome.warn(Check::EmptyOutputs, message);
     }
     evidence
         .labels

@@ -8,7 +8,7 @@ use crate::choice::{Choice, Float, Int, Opaque, Patch, Record, Role};
 use crate::codec::{json_enums, json_structs};
 use crate::model::{
     Blame, Calls, Detail, Ending, Event, Evidence, Extent, FailedClaim, FatalStep, Label, Notes,
-    Pinned, Plan, Sign, SignKind, Stale, Step, Stored, Trace, Trial,
+    Outputs, Pinned, Plan, Sign, SignKind, Stale, Step, Stored, Trace, Trial,
 };
 
 json_structs! {
@@ -30,7 +30,8 @@ json_structs! {
     Notes { record, trace, sides, claim, backtrace, stored, drawn, fixture, compares_noise, causes, steps, stale }
     Trace { lines, omitted }
     FailedClaim { text, place }
-    Evidence { signs, labels, origins, answers, refusals, extent }
+    Evidence { signs, labels, origins, answers, refusals, outputs, extent }
+    Outputs { function, empty, others }
     Sign { kind, subject, seen, output }
     Label { name, held, violated, required }
     Extent { fixtures, examples, sampled }

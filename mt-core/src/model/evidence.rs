@@ -52,6 +52,14 @@ pub(crate) struct Label {
     pub required: f64,
 }
 
+/// How many outputs of a function were empty, counted until there are clearly enough others.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Outputs {
+    pub function: String,
+    pub empty: u64,
+    pub others: u64,
+}
+
 /// Whether the cases can be counted off instead of sampled.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Extent {
@@ -92,6 +100,7 @@ pub(crate) struct Evidence {
     pub answers: u64,
     /// Outputs that were an `Err` or a `None` in that time.
     pub refusals: u64,
+    pub outputs: Vec<Outputs>,
     pub extent: Extent,
 }
 
@@ -130,6 +139,22 @@ impl Evidence {
         position
     }
 
+    /// The function's counts with these.
+    pub(crate) fn add_outputs(&mut self, more: Outputs) -> &Outputs {
+        let Some(position) = self
+            .outputs
+            .iter()
+            .position(|known| known.function == more.function)
+        else {
+            self.outputs.push(more);
+            return &self.outputs[self.outputs.len() - 1];
+        };
+        let known = &mut self.outputs[position];
+        known.empty += more.empty;
+        known.others += more.others;
+        known
+    }
+
     pub(crate) fn add_origin(&mut self, origin: &str) {
         if !self.origins.iter().any(|known| known == origin) {
             self.origins.push(origin.into());
@@ -148,6 +173,9 @@ impl Evidence {
         }
         for origin in other.origins {
             self.add_origin(&origin);
+        }
+        for outputs in other.outputs {
+            self.add_outputs(outputs);
         }
         self.answers += other.answers;
         self.refusals += other.refusals;

@@ -16,7 +16,7 @@ mod trial;
 pub(crate) use cause::Cause;
 pub use description::Description;
 pub use evidence::SignKind;
-pub(crate) use evidence::{Evidence, Extent, Label, Sign};
+pub(crate) use evidence::{Evidence, Extent, Label, Outputs, Sign};
 pub use outcome::Outcome;
 pub(crate) use outcome::{
     Calls, Counterexample, Counts, Found, Problem, ProblemKind, Rate, Shown, Shrinking,

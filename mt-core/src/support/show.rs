@@ -62,9 +62,43 @@ fn observe_any(
         } else {
             SignKind::OutputVaried
         };
-        case.watch
-            .saw_output(number, sign, function, hash, is_answer(kind, output));
+        let is_empty = catch_unwind(AssertUnwindSafe(|| is_empty(output))).unwrap_or(false);
+        case.watch.saw_output(
+            number,
+            sign,
+            function,
+            hash,
+            is_answer(kind, output),
+            is_empty,
+        );
     }
+}
+
+/// Whether an output says "nothing found", or is an error, also inside an `Ok` or a `Some`.
+fn is_empty(output: &dyn Debug) -> bool {
+    /// Ends the formatting once the text is too long to be that of an empty output.
+    struct Start(String);
+
+    impl fmt::Write for Start {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            const LONGEST: usize = 20;
+            self.0.extend(text.chars().take(LONGEST));
+            if self.0.len() < LONGEST {
+                Ok(())
+            } else {
+                Err(fmt::Error)
+            }
+        }
+    }
+
+    let mut start = Start(String::new());
+    let _ = fmt::write(&mut start, format_args!("{output:?}"));
+    let text = start
+        .0
+        .trim_start_matches("Ok(")
+        .trim_start_matches("Some(");
+    text.starts_with("Err(")
+        || ["[]", "{}", "\"\"", "None", "false"].contains(&text.trim_end_matches(')'))
 }
 
 /// Adds the line of a variable that a `let` or a loop has bound.
