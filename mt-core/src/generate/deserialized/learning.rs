@@ -3,7 +3,6 @@
 //! A probe is put in one place at a time, and the type says what it expects there. In an untagged
 //! enum every variant does, so a place can have several shapes.
 
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6};
 use std::rc::Rc;
 
 use mt_options::StableHasher;
@@ -11,16 +10,15 @@ use mt_options::StableHasher;
 use super::complaint::{Complaint, Log, UNKNOWN};
 use super::data::{Data, ENUM};
 use super::drawing::leaf;
+use super::expected::{Draw, is_a_name, last_word, standard};
 use super::knowledge::{Knowledge, Schema};
 use super::refusals::short;
 use super::shape::{Definition, Field, Shape};
-use crate::case::Case;
 
 /// A field after one of a recursive type is reached only once that type has an example.
 const PASSES: usize = 6;
 /// For a recursion through types that give no name.
 const MOST_UNNAMED_LEVELS: usize = 6;
-const LONGEST_TUPLE: usize = 32;
 
 /// One place in a value.
 pub(super) struct Hole<'a> {
@@ -39,51 +37,6 @@ pub(super) struct Learner<'a> {
     reached: Vec<usize>,
     /// Whether this pass had to stop for want of an example.
     is_incomplete: bool,
-}
-
-type Draw = fn(&Case) -> Data;
-
-/// The values of the standard type that expects this.
-fn standard(expected: &str) -> Option<Draw> {
-    macro_rules! by_text {
-        ($($($text:literal $kind:ty),* => $data:expr;)*) => {
-            match expected.trim_start_matches("a nonzero ") {
-                $($($text => |case| $data(leaf::<$kind>(case).into()),)*)*
-                _ => return None,
-            }
-        };
-    }
-    Some(by_text! {
-        "u8" u8, "u16" u16, "u32" u32, "u64" u64, "usize" u64 => Data::Int;
-        "i8" i8, "i16" i16, "i32" i32, "i64" i64, "isize" i64 => Data::Int;
-        "f32" f32, "f64" f64 => Data::Float;
-        "a boolean" bool => Data::Bool;
-        "a character" char, "a string" String => Data::Text;
-        "IPv4 address" Ipv4Addr => |address: Ipv4Addr| Data::text(address);
-        "IPv6 address" Ipv6Addr => |address: Ipv6Addr| Data::text(address);
-        "IP address" IpAddr => |address: IpAddr| Data::text(address);
-        "IPv4 socket address" SocketAddrV4 => |address: SocketAddrV4| Data::text(address);
-        "IPv6 socket address" SocketAddrV6 => |address: SocketAddrV6| Data::text(address);
-        "socket address" SocketAddr => |address: SocketAddr| Data::text(address);
-    })
-}
-
-pub(super) fn is_address(expected: &str) -> bool {
-    expected.ends_with(" address") && standard(expected).is_some()
-}
-
-/// Whether these words name one type, and not any list or tuple.
-fn is_a_name(expected: &str) -> bool {
-    let general = ["a sequence", "a map", "struct variant", "tuple variant"];
-    standard(expected).is_none()
-        && !general.contains(&expected)
-        && !["a tuple of", "an array of", "unit"]
-            .iter()
-            .any(|start| expected.starts_with(start))
-}
-
-fn last_word(text: &str) -> &str {
-    text.rsplit(' ').next().unwrap_or(text)
 }
 
 impl<'a> Learner<'a> {
@@ -291,58 +244,6 @@ impl<'a> Learner<'a> {
             shapes.push(self.part(&path, shape));
         }
         shapes
-    }
-
-    /// Without the alternatives whose examples do not fit, if any does.
-    fn narrowed(&self, shape: Shape, fits: &dyn Fn(Data) -> bool) -> Shape {
-        let defined = match &shape {
-            Shape::Named(position) => &self.definitions[*position].shape,
-            other => other,
-        };
-        let Shape::OneOf(all) = defined else {
-            return shape;
-        };
-        let fits = |shape: &&Shape| shape.example(&self.definitions).is_some_and(fits);
-        let kept = Vec::from_iter(all.iter().filter(fits).cloned());
-        if kept.is_empty() || kept.len() == all.len() {
-            return shape;
-        }
-        Shape::one_of(kept, &self.definitions)
-    }
-
-    fn sequence(&mut self, hole: &Hole<'_>, log: &Log, expected: &str) -> Shape {
-        let is_short = |items: &[Data]| {
-            let complaints = (hole.probe)(Data::List(items.to_vec())).beyond(log).0;
-            complaints.iter().any(|complaint| {
-                matches!(complaint, Complaint::Short(len, text) if *len == items.len() && text.starts_with(expected))
-            })
-        };
-        if !is_short(&[]) {
-            let path = format!("{}[_]", hole.path);
-            let item = self.inner((hole, log), path.clone(), &|data| Data::List(vec![data]));
-            return Shape::List(Box::new(self.part(&path, item)));
-        }
-        let (mut shapes, mut examples) = (Vec::new(), Vec::new());
-        while shapes.len() < LONGEST_TUPLE && is_short(&examples) {
-            let with = |data| [&examples[..], &[data]].concat();
-            let path = format!("{}.{}", hole.path, shapes.len());
-            let mut shape = self.inner((hole, log), path, &|data| Data::List(with(data)));
-            // Another untagged variant may have answered too. This one gets to the next element.
-            let goes_on = |data| {
-                let items = with(data);
-                let longer = Data::List([&items[..], &[Data::STOP]].concat());
-                let is_long = |complaint: &Complaint| matches!(complaint, Complaint::Short(_, text) if text.ends_with(" in sequence"));
-                is_short(&items) || (hole.probe)(longer).beyond(log).0.iter().any(is_long)
-            };
-            if log.untagged().is_some() {
-                shape = self.narrowed(shape, &goes_on);
-            }
-            let example = self.example(&shape);
-            shapes.push(shape);
-            let Some(example) = example else { break };
-            examples.push(example);
-        }
-        self.part(&format!("{}(…)", hole.path), Shape::Tuple(shapes))
     }
 }
 

@@ -9,10 +9,12 @@ mod complaint;
 mod data;
 mod debug_text;
 mod drawing;
+mod expected;
 mod knowledge;
 mod learning;
 mod records;
 mod refusals;
+mod sequences;
 mod shape;
 mod supplied;
 

@@ -20,7 +20,9 @@ use crate::generate::Given;
 const SAMPLES: u64 = 16;
 
 /// Stands beside the generator of an option whose type has `Deserialize`.
-pub struct Supplier(Box<dyn Fn(&Case) -> Option<Supplied>>);
+pub struct Supplier(Find);
+
+type Find = Box<dyn Fn(&Case) -> Option<Supplied>>;
 
 #[derive(Clone)]
 pub(super) struct Supplied {
