@@ -92,7 +92,7 @@ fn expand_every_way(tokens: &TokenStream) {
 
 fn runner() -> TestRunner {
     TestRunner::new(Config {
-        cases: 600,
+        cases: 1500,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Config::default()
