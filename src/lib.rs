@@ -33,7 +33,7 @@
 
 pub use mt_core::case::{classify, cover, note};
 pub use mt_core::compare::{
-    Approx, Tolerance, Verdict, close, disjoint, overlap, prefix, rel, same_elements,
+    Approx, Tolerance, Verdict, abs, close, disjoint, overlap, prefix, rel, same_elements,
     same_partition, subsequence, subset, superset, ulps,
 };
 pub use mt_core::engine::{Relation, Runner, relations};
@@ -66,6 +66,19 @@ pub use mt_macros::Approx;
 /// assert!(relations[0].runner().seed(1).run().passed());
 /// ```
 pub use mt_macros::Generate;
+/// Makes a function a relation: its parameters are the inputs, and its body is a block.
+///
+/// rustfmt and editors understand this form. The body must parse as Rust, so it has
+/// [`close`] for `~=`, and [`assume!`] for `where`.
+///
+/// ```
+/// #[metamorphic::relation]
+/// #[mt(cases = 1000)]
+/// fn repeats_add_up(text: String, #[mt(strategy = 0..4usize)] times: usize) {
+///     text.repeat(times).len() == times * text.len()
+/// }
+/// ```
+pub use mt_macros::relation;
 /// For derived code, which has no `$crate`.
 #[doc(hidden)]
 pub use mt_std_relations::__support;

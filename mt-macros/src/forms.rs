@@ -4,9 +4,10 @@ use proc_macro2::{Ident, TokenStream};
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
-use syn::{Attribute, BinOp, Block, Expr, Macro, Pat, Stmt, Token, UnOp};
+use syn::{Attribute, BinOp, Block, Expr, Macro, Pat, Stmt, Token, Type, UnOp};
 
-use crate::text::text;
+use crate::text::{first_span, text};
+use crate::tokens::code;
 
 pub fn is_comparison(operator: &BinOp) -> bool {
     matches!(
@@ -67,6 +68,31 @@ pub fn is_call(expression: &Expr) -> bool {
         core_of(bare(expression)),
         Expr::Call(_) | Expr::MethodCall(_)
     )
+}
+
+/// The type that is generated for an input declared as `ty`.
+pub fn owned(ty: &Type) -> TokenStream {
+    let at = first_span(ty);
+    match ty {
+        Type::Group(inner) => owned(&inner.elem),
+        Type::Reference(reference) => match &*reference.elem {
+            Type::Slice(syn::TypeSlice { elem, .. }) => code!(at => ::std::vec::Vec<#elem>),
+            Type::Path(path) if path.path.is_ident("str") => code!(at => ::std::string::String),
+            other => quote::quote!(#other),
+        },
+        other => quote::quote!(#other),
+    }
+}
+
+/// Whether it is there for its value alone.
+pub fn is_plain_value(expression: &Expr) -> bool {
+    match bare(expression) {
+        Expr::Binary(pair) => !is_assignment(&pair.op) && !is_logical(&pair.op),
+        Expr::Macro(call) => ["format", "vec"].contains(&macro_name(&call.mac).as_str()),
+        Expr::Array(_) | Expr::Cast(_) | Expr::Reference(_) | Expr::Struct(_) => true,
+        Expr::Tuple(_) | Expr::Unary(_) => true,
+        _ => false,
+    }
 }
 
 pub fn macro_name(call: &Macro) -> String {

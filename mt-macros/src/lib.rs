@@ -34,6 +34,15 @@ pub fn expand(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 }
 
 // Documented where the library exports it, so that the example runs.
+#[proc_macro_attribute]
+pub fn relation(
+    arguments: proc_macro::TokenStream,
+    function: proc_macro::TokenStream,
+) -> proc_macro::TokenStream {
+    expand::attribute(arguments.into(), function.into()).into()
+}
+
+// Documented where the library exports it, so that the example runs.
 #[proc_macro_derive(Generate, attributes(mt))]
 pub fn derive_generate(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     derive::entry(input.into(), derive::generate).into()

@@ -83,6 +83,13 @@ pub fn from_text(tokens: TokenStream) -> String {
     }
 }
 
+/// `vec_u8` for `Vec<u8>`.
+pub fn of_type(ty: &syn::Type) -> String {
+    let text = crate::text::text(ty).to_lowercase().replace('&', "ref ");
+    let words = text.split(|character: char| !character.is_alphanumeric());
+    Vec::from_iter(words.filter(|word| !word.is_empty())).join("_")
+}
+
 /// Tells apart two things whose names would be the same.
 pub fn with_hash(name: &str, difference: &str) -> String {
     let hash = hash(difference);

@@ -9,7 +9,8 @@ use syn::{Attribute, Error, Expr, Lit, Meta, Result, Token};
 use crate::text::text;
 
 /// The options that are not one plain value.
-const OTHERS: [&str; 8] = [
+const OTHERS: &[&str] = &[
+    "known",
     "generate",
     "example",
     "tolerance",
@@ -34,6 +35,8 @@ pub struct Options {
     /// Outermost first.
     pub generators: Vec<(syn::Type, Expr)>,
     pub examples: Vec<Vec<(Ident, Expr)>>,
+    /// The name and the condition of each known fault.
+    pub known: Vec<(Ident, Expr)>,
 }
 
 #[derive(Clone)]
@@ -181,6 +184,15 @@ impl Options {
                 }
                 return Ok(());
             }
+            "known" => {
+                list("empty = text.is_empty()")?;
+                for (fault, condition) in pairs::<Ident>(meta)? {
+                    let written = format!("{fault} = {}", text(&condition));
+                    self.values.push((name.clone(), written));
+                    self.known.push((fault, condition));
+                }
+                return Ok(());
+            }
             "example" => {
                 list("x = 0")?;
                 let example = pairs::<Ident>(meta)?;
@@ -228,7 +240,12 @@ impl Options {
             _ => match PLAIN.iter().find(|(known, _)| *known == name) {
                 Some((_, kind)) => plain_value(meta, &name, *kind)?,
                 None => {
-                    let known = Vec::from_iter(PLAIN.iter().map(|(known, _)| *known).chain(OTHERS));
+                    let known = Vec::from_iter(
+                        PLAIN
+                            .iter()
+                            .map(|(known, _)| *known)
+                            .chain(OTHERS.iter().copied()),
+                    );
                     return Err(meta.error(format!(
                         "unknown option `{name}`; {}",
                         suggest(&name, &known)

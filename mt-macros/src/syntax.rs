@@ -7,16 +7,28 @@ use syn::{Attribute, Expr, Generics, Pat, Path, Stmt, Type, TypeFnPtr, Visibilit
 pub struct Item {
     pub attributes: Vec<Attribute>,
     pub name: Option<Ident>,
+    /// Ends its name, in a list of types.
+    pub suffix: String,
     pub kind: Kind,
     /// All its tokens, attributes included.
     pub tokens: TokenStream,
+}
+
+impl Item {
+    pub fn add_suffix(&mut self, suffix: &str) {
+        self.suffix.insert_str(0, &format!("_{suffix}"));
+        if let Kind::Group { items, .. } = &mut self.kind {
+            items.iter_mut().for_each(|item| item.add_suffix(suffix));
+        }
+    }
 }
 
 #[derive(Clone)]
 pub enum Kind {
     Relation(Box<Statement>),
     Group {
-        binders: Vec<Binder>,
+        /// `None` for a list of types.
+        binders: Option<Vec<Binder>>,
         items: Vec<Item>,
     },
     Use(Use),
@@ -31,6 +43,8 @@ pub struct Statement {
     /// `None` for a block that ends in an assertion, or in a loop or a branch that holds its claims.
     pub claim: Option<Expr>,
     pub condition: Option<Expr>,
+    /// Whether it ends as only a claim would: with no `;`, or after a `=>`.
+    pub ends_bare: bool,
     pub tokens: TokenStream,
     pub span: Span,
 }

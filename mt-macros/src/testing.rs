@@ -2,7 +2,7 @@
 
 use crate::resolve::{self, Scope};
 use crate::syntax::Kind;
-use crate::tree::{Setting, Tree};
+use crate::tree::{Origin, Setting, Tree};
 
 /// A claim or a block in which every free name is an input.
 pub fn tree(statement: &str) -> Tree {
@@ -16,4 +16,15 @@ pub fn tree(statement: &str) -> Tree {
         ..Scope::default()
     };
     resolve::statement(statement, &scope, Setting::Relation)
+}
+
+/// A step of a machine whose state is `s`.
+pub fn step(step: &str) -> Tree {
+    let tokens = format!("let s = 0; {step}").parse().unwrap();
+    let machine = crate::parse::machine(tokens, &mut Vec::new()).unwrap();
+    let Kind::Relation(statement) = &machine.items[0].kind else {
+        panic!("{step} is no step")
+    };
+    let scope = Scope::default().with(&crate::forms::bound_names(&machine.pattern), Origin::State);
+    resolve::statement(statement, &scope, Setting::StateStep)
 }

@@ -101,7 +101,7 @@ fn lists() -> States<Vec<u8>> {
         add(list, item);
         for i in 0..list.len() { list.remove(i); }
         list = list.iter().rev().copied().collect();
-        never: { assume!(list.len() > 9_999); list.clear(); }
+        seldom: { assume!(list.len() > 9); list.clear(); }
     }
 }
 

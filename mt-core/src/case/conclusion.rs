@@ -10,6 +10,8 @@ pub struct Conclusion {
     ending: Cell<Option<Ending>>,
     blame: Cell<Blame>,
     is_rerun: Cell<bool>,
+    /// The known fault whose condition the inputs meet.
+    known: Cell<Option<&'static str>>,
     /// Whether a claim or an assertion has run, in a block that does not end in one.
     pub(crate) has_claimed: Cell<bool>,
 }
@@ -20,6 +22,7 @@ impl Conclusion {
             ending: Cell::new(None),
             blame: Cell::new(Blame::Function),
             is_rerun: Cell::new(false),
+            known: Cell::new(None),
             has_claimed: Cell::new(false),
         }
     }
@@ -41,12 +44,22 @@ impl Conclusion {
 
     #[inline(always)]
     pub(super) fn take(&self) -> Ending {
-        match self.ending.replace(None) {
-            Some(ending) => ending,
-            None => Ending::Unusable {
+        match (self.ending.replace(None), self.known.replace(None)) {
+            (Some(ending), Some(name)) => ending.set_aside(name),
+            (Some(ending), None) => ending,
+            (None, _) => Ending::Unusable {
                 message: "the block returned before it reached its claim; write `return true`, or skip the case with `assume!`".into(),
             },
         }
+    }
+
+    /// A panic in the condition is the test's fault.
+    pub(crate) fn set_aside_if(&self, name: &'static str, condition: &mut dyn FnMut() -> bool) {
+        let blame = self.set_blame(Blame::Generator);
+        if self.known.get().is_none() && condition() {
+            self.known.set(Some(name));
+        }
+        self.set_blame(blame);
     }
 
     pub(crate) fn has_ended(&self) -> bool {

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::panic::Location;
+use std::rc::Rc;
 
 use super::Case;
 use super::chooser::reuse::Mark;
@@ -34,6 +35,17 @@ pub(crate) enum Echo {
     Repeating(Vec<(&'static Location<'static>, Mark)>),
 }
 
+/// A `known` option on the `use` of a pack.
+#[derive(Clone)]
+pub(crate) struct KnownFault {
+    pub name: &'static str,
+    /// The inputs that its condition takes.
+    pub inputs: &'static [&'static str],
+    pub condition: Condition,
+}
+
+type Condition = Rc<dyn Fn(&[&dyn Any]) -> bool>;
+
 /// What the `use` of a pack, or an option, knows and generic code does not.
 #[derive(Default)]
 pub(crate) struct Provided {
@@ -43,6 +55,7 @@ pub(crate) struct Provided {
     pub holders: Vec<Box<dyn Any>>,
     /// Generators that replace those of the named inputs.
     pub by_name: Vec<(&'static str, Box<dyn Any>)>,
+    pub known: Vec<KnownFault>,
     /// Whether the inputs have started to use them, after which they are not given again.
     pub in_use: bool,
 }
@@ -65,8 +78,8 @@ pub(crate) struct Extras {
     pub echo: Echo,
     /// Whether the steps of a state have built the input being filled.
     pub has_history: bool,
-    /// The results of the step being taken.
-    pub results: Vec<String>,
+    /// How the inputs that are states were built, by their names.
+    pub histories: Vec<(&'static str, Rc<dyn Any>)>,
     /// The values of the running example, by the names of their inputs.
     pub examples: Vec<(&'static str, Box<dyn Any>)>,
 }
@@ -103,10 +116,9 @@ pub struct Inputs {
     pub(crate) last_start: Cell<u64>,
     /// What inputs such as nodes must stay below.
     index_limit: Cell<usize>,
-    /// Whether the step of a state that is being taken has run a statement.
-    pub(crate) step_has_begun: Cell<bool>,
-    pub(crate) keeps_results: Cell<bool>,
     pub(crate) fatal_step: RefCell<Option<FatalStep>>,
+    /// Whether `provided` has a known fault.
+    pub(crate) has_known: Cell<bool>,
     example: Cell<Option<u64>>,
     extras: RefCell<Extras>,
     has_extras: Cell<bool>,
@@ -121,7 +133,6 @@ impl Inputs {
         self.index_limit.set(usize::MAX);
         if self.has_extras.replace(false) {
             self.extras.take();
-            self.keeps_results.set(false);
             self.example.set(None);
         }
         let (seed, index, attempt, round) = match plan {

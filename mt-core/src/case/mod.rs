@@ -30,7 +30,7 @@ use conclusion::Conclusion;
 pub(crate) use conclusion::stop;
 pub use conclusion::{discard, errored, unusable, unwind};
 use inputs::Inputs;
-pub(crate) use inputs::{Echo, Origin};
+pub(crate) use inputs::{Echo, KnownFault, Origin};
 use journal::Journal;
 pub(crate) use journal::{Listener, shown};
 pub(crate) use labels::Running;

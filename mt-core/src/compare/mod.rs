@@ -14,7 +14,7 @@ use std::ops::Not;
 pub use approx::{Approx, close};
 pub use collections::{disjoint, overlap, prefix, same_elements, subsequence, subset, superset};
 pub use partition::same_partition;
-pub use tolerance::{Tolerance, rel, ulps};
+pub use tolerance::{Tolerance, abs, rel, ulps};
 
 /// Whether a claim held, and if not, why.
 ///

@@ -17,8 +17,24 @@ enum Kind {
     Absolute(f64),
     Relative(f64),
     Ulps(u64),
+    /// Meeting one is enough.
+    Several(Limits),
     /// For the integers of a type that has floats too.
     Exact,
+}
+
+/// An absolute amount, a share and a number of ulps. Zero allows nothing.
+type Limits = (f64, f64, u64);
+
+/// A tolerance of `amount`, which is what a plain number means too.
+///
+/// ```
+/// use metamorphic::{abs, close, rel};
+///
+/// assert!(close(0.0, 1e-12, (rel(1e-6), abs(1e-9))).holds());
+/// ```
+pub fn abs(amount: f64) -> Tolerance {
+    amount.into()
 }
 
 /// A tolerance of `share` times the larger magnitude.
@@ -71,6 +87,26 @@ impl From<std::time::Duration> for Tolerance {
     }
 }
 
+/// Meeting either is enough.
+impl<A: Into<Self>, B: Into<Self>> From<(A, B)> for Tolerance {
+    fn from((one, other): (A, B)) -> Self {
+        let [one, other] = [one.into(), other.into()].map(|Self(kind)| match kind {
+            Kind::Absolute(amount) => (amount, 0.0, 0),
+            Kind::Relative(share) => (0.0, share, 0),
+            Kind::Ulps(steps) => (0.0, 0.0, steps),
+            Kind::Several(limits) => limits,
+            Kind::Standard | Kind::Exact => unusable(
+                "the default tolerance depends on the type, so it cannot be one of several; write `rel(1e-9), abs(1e-12)`",
+            ),
+        });
+        Self(Kind::Several((
+            one.0.max(other.0),
+            one.1.max(other.1),
+            one.2.max(other.2),
+        )))
+    }
+}
+
 impl fmt::Display for Tolerance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
@@ -79,6 +115,14 @@ impl fmt::Display for Tolerance {
             Kind::Relative(share) => write!(f, "rel({share:?})"),
             Kind::Exact => f.write_str("no tolerance"),
             Kind::Ulps(steps) => write!(f, "ulps({steps})"),
+            Kind::Several((amount, share, steps)) => {
+                let all = [
+                    (share > 0.0).then(|| format!("rel({share:?})")),
+                    (amount > 0.0 || share == 0.0).then(|| format!("abs({amount:?})")),
+                    (steps > 0).then(|| format!("ulps({steps})")),
+                ];
+                f.write_str(&Vec::from_iter(all.into_iter().flatten()).join(" or "))
+            }
         }
     }
 }
@@ -110,6 +154,10 @@ impl Tolerance {
             Kind::Standard => floor.max(share * magnitude),
             Kind::Absolute(amount) => amount,
             Kind::Relative(share) => share * magnitude,
+            Kind::Several((amount, share, limit)) => {
+                let by_steps = if steps <= limit.into() { distance } else { 0.0 };
+                amount.max(share * magnitude).max(by_steps)
+            }
             Kind::Exact => {
                 return Verdict::check(steps == 0, || {
                     format!(

@@ -176,7 +176,8 @@ pub(super) fn judge(outcome: &mut Outcome) -> Result<(), Problem> {
         outcome.warn(Check::Errors, errors(&counts));
     }
     let cases = (counts.held + counts.violated) / options.repeat();
-    if has_many_discards(counts.discarded, cases, is_sampled) {
+    let known: u64 = counts.known().map(|(_, times)| times).sum();
+    if has_many_discards(counts.discarded - known, cases, is_sampled) {
         outcome.warn(Check::ManyDiscards, discard_advice(&counts));
     }
     let has_enough = cases

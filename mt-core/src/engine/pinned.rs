@@ -8,8 +8,8 @@ use super::executor::Executor;
 use super::failures::Failures;
 use crate::choice::NOTHING;
 use crate::model::{
-    Cause, Counterexample, Detail, Ending, Found, Outcome, Pinned, Plan, Problem, ProblemKind,
-    Stale, Trial,
+    Cause, Counterexample, Detail, Ending, Found, KNOWN, Outcome, Pinned, Plan, Problem,
+    ProblemKind, Stale, Trial,
 };
 
 #[derive(Clone, Debug)]
@@ -162,6 +162,10 @@ fn is_violated(outcome: &mut Outcome, trial: &Trial, name: &str) -> Result<bool,
     let options = &outcome.settings.options;
     match &trial.ending {
         Ending::Held => {}
+        // It guards the fault again once `known` is removed.
+        Ending::Discarded { reason } if reason.starts_with(KNOWN) => {
+            outcome.counts.add_discard(reason);
+        }
         // A pass rate allows some violations, and a chosen case is no fair sample.
         Ending::Violated { .. } if options.pass_rate.is_some() => {}
         Ending::Discarded { reason } => {

@@ -36,6 +36,7 @@ pub struct Input<'a, T> {
 pub trait Fill {
     fn has_places(&self) -> bool;
     fn fill(&self, case: &Case);
+    fn value_of(&self, name: &str) -> Option<&dyn Any>;
 }
 
 /// Fills inputs that do not depend on each other, graphs before their nodes.
@@ -68,6 +69,20 @@ pub fn fill(case: &Case, inputs: &[&dyn Fill], is_last: bool) {
     if is_last && case.chooser.is_recording() && case.journal.detail() == Detail::Inputs {
         crate::case::discard("showing only its inputs");
     }
+    if case.inputs.has_known.get() {
+        test_known_faults(case, inputs);
+    }
+}
+
+fn test_known_faults(case: &Case, inputs: &[&dyn Fill]) {
+    let faults = case.inputs.provided.borrow().known.clone();
+    for fault in faults {
+        let value = |name: &&str| inputs.iter().find_map(|input| input.value_of(name));
+        if let Some(values) = fault.inputs.iter().map(value).collect::<Option<Vec<_>>>() {
+            let condition = &mut || (fault.condition)(&values);
+            case.conclusion.set_aside_if(fault.name, condition);
+        }
+    }
 }
 
 /// A stream of its own or, now and then, the previous input's, which makes the two equal or one
@@ -88,6 +103,10 @@ fn stream_of(case: &Case, position: usize) -> Stream {
 impl<T: Debug + 'static> Fill for Input<'_, T> {
     fn has_places(&self) -> bool {
         self.abilities.places.is_some()
+    }
+
+    fn value_of(&self, name: &str) -> Option<&dyn Any> {
+        Some(self.slot.get().filter(|_| self.name == name)?)
     }
 
     fn fill(&self, case: &Case) {

@@ -25,6 +25,6 @@ pub(crate) use settings::Settings;
 pub use trace::Part;
 pub(crate) use trace::{FailedClaim, Line, Trace};
 pub(crate) use trial::{
-    Blame, Detail, Ending, Event, FatalStep, NOISE_PROBE, Notes, Pinned, Plan, Stale, Step, Stored,
-    Trial,
+    Blame, Detail, Ending, Event, FatalStep, KNOWN, NOISE_PROBE, Notes, Pinned, Plan, Stale, Step,
+    Stored, Trial,
 };

@@ -70,6 +70,12 @@ pub(crate) struct Counts {
 }
 
 impl Counts {
+    /// Each known fault that was met, and how often.
+    pub(crate) fn known(&self) -> impl Iterator<Item = (&str, u64)> {
+        let reasons = self.discard_reasons.iter();
+        reasons.filter_map(|(reason, times)| Some((reason.strip_prefix(super::KNOWN)?, *times)))
+    }
+
     pub(crate) fn add_discard(&mut self, reason: &str) {
         self.discarded += 1;
         match self
@@ -78,7 +84,7 @@ impl Counts {
             .position(|(known, _)| known == reason)
         {
             Some(known) => self.discard_reasons[known].1 += 1,
-            None if self.discard_reasons.len() < 16 => {
+            None if self.discard_reasons.len() < 16 || reason.starts_with(super::KNOWN) => {
                 self.discard_reasons.push((reason.into(), 1))
             }
             None => {}

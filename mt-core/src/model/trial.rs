@@ -83,7 +83,19 @@ pub(crate) enum Blame {
     Comparator,
 }
 
+/// Starts the reason for which a violation of a known fault is discarded.
+pub(crate) const KNOWN: &str = "the known fault ";
+
 impl Ending {
+    /// A violation is no longer one, so that neither the search nor shrinking stops at it.
+    pub(crate) fn set_aside(self, name: &str) -> Self {
+        if self.is_failure() && !self.blames_the_test() {
+            let reason = format!("{KNOWN}`{name}`");
+            return Self::Discarded { reason };
+        }
+        self
+    }
+
     pub(crate) fn is_failure(&self) -> bool {
         matches!(
             self,

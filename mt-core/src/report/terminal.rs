@@ -79,6 +79,9 @@ fn whereabouts(outcome: &Outcome) -> String {
         }
         None => {}
     }
+    for (name, times) in counts.known() {
+        text += &format!("; {times} set aside as the known fault {name}");
+    }
     text
 }
 

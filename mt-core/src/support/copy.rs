@@ -5,6 +5,7 @@ use std::ops::Deref;
 
 use super::hole::Hole;
 use crate::case::unusable;
+use crate::generate::states::{check_copy, unshared};
 use crate::generate::{rebuilt, running};
 
 pub trait Copier<T> {
@@ -26,6 +27,8 @@ pub struct Rebuilds {
     input: &'static str,
     is_changed: bool,
 }
+/// For an unchanged input that may be a state, whose clone might share something with it.
+pub struct ClonesOrRebuilds(&'static str);
 /// A default shares nothing with the value that it stands in for, as a clone might.
 pub struct OrDefault<T, C>(pub Option<fn() -> T>, pub C);
 
@@ -37,6 +40,16 @@ impl Clones {
 
     #[inline(always)]
     pub fn or_rebuilt(self, _: &'static str, _: bool) -> Self {
+        self
+    }
+
+    pub fn unshared(self, input: &'static str) -> ClonesOrRebuilds {
+        ClonesOrRebuilds(input)
+    }
+}
+
+impl Rebuilds {
+    pub fn unshared(self, _: &'static str) -> Self {
         self
     }
 }
@@ -58,6 +71,14 @@ impl<T: Clone> Copier<T> for Clones {
     }
 }
 
+impl<T: Clone + 'static> Copier<T> for ClonesOrRebuilds {
+    fn copy(self, value: &T) -> T {
+        let case = crate::case::current();
+        case.and_then(|case| unshared(&case, self.0, value))
+            .unwrap_or_else(|| value.clone())
+    }
+}
+
 impl<T> Copier<T> for Refuses {
     fn copy(self, _: &T) -> T {
         unusable(format!(
@@ -68,8 +89,11 @@ impl<T> Copier<T> for Refuses {
 }
 
 impl<T: 'static> Copier<T> for Rebuilds {
-    fn copy(self, _: &T) -> T {
-        rebuilt(&running(), self.input, self.is_changed)
+    fn copy(self, value: &T) -> T {
+        let case = running();
+        let copy = rebuilt(&case, self.input, self.is_changed);
+        check_copy(&case, self.input, value, &copy);
+        copy
     }
 
     fn stand_in(self, _: &T) -> T {

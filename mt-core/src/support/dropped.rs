@@ -1,6 +1,7 @@
 //! The result of a call that stands as a statement: a `Verdict` is a claim, and a `bool` may be a
 //! claim that was lost.
 
+use super::claim::Claim;
 use super::hole::Hole;
 use crate::case::current;
 use crate::compare::Verdict;
@@ -39,10 +40,30 @@ impl OfOther {
     }
 }
 
+pub struct AsClaim;
+pub struct AsRun;
+
+impl AsClaim {
+    pub fn split(self, claim: impl Claim) -> (Verdict, ()) {
+        (claim.verdict(), ())
+    }
+}
+
+impl AsRun {
+    /// Gives the value back, so that the compiler warns of an unused `Result` as usual.
+    pub fn split<T>(self, value: T) -> (Verdict, T) {
+        (Verdict::held(), value)
+    }
+}
+
 super::level! { #[inline(always)]
     // First, so that a call that never returns is taken for one that gives nothing.
     DroppedUnit { [] &&&Hole<()> => OfOther, OfOther; } fn dropped;
     DroppedVerdict { [] &&Hole<Verdict> => OfVerdict, OfVerdict; } fn dropped;
     DroppedBool { [] &Hole<bool> => OfBool, OfBool; } fn dropped;
     DroppedOther { [T] Hole<T> => OfOther, OfOther; } fn dropped;
+
+    LastUnit { [] &&Hole<()> => AsRun, AsRun; } fn last_call;
+    LastClaim { [T: Claim] &Hole<T> => AsClaim, AsClaim; } fn last_call;
+    LastOther { [T] Hole<T> => AsRun, AsRun; } fn last_call;
 }

@@ -15,6 +15,7 @@ pub mod fit;
 mod hole;
 pub mod in_place;
 pub mod infer;
+mod known;
 pub mod output;
 pub mod probe;
 mod provide;
@@ -23,6 +24,7 @@ pub mod release;
 pub mod service;
 pub mod show;
 mod source;
+pub mod step;
 pub mod variable;
 mod waiting;
 
@@ -44,7 +46,7 @@ pub use crate::case::{Case, discard, unwind};
 pub use crate::compare::{Approx, Tolerance, Verdict};
 pub use crate::engine::{Attempt, Control, Relation};
 pub use crate::generate::derived::{filtered, from_strategy, variant_of};
-pub use crate::generate::states::{Piece, states, step_began, step_result};
+pub use crate::generate::states::{Piece, input_gen, states};
 pub use crate::generate::{
     Generate, Input, Siblings, Source as Supply, characters, draw, fill, in_running_case, into_gen,
 };
@@ -60,10 +62,12 @@ pub use fit::argument;
 pub use hole::*;
 pub use in_place::{changes, written_mut};
 pub use infer::{Settled, elements, pair, ranged};
+pub use known::{known, known_in_pack, known_input};
 pub use provide::*;
 pub use receiver::{Consumes, Missed, by_reference};
 pub use show::{Sides, Site, bound, changed, no_imprint, observe, observes, step, text_if};
 pub use source::{Changeable, Mutable, Place, Source, Value};
+pub use step::second_run;
 pub use variable::{Shared, Variable};
 pub use waiting::{block_on, enter_runtime};
 
@@ -85,6 +89,7 @@ pub mod levels {
     pub use super::service::levels::*;
     pub use super::show::levels::*;
     pub use super::source::Got as _;
+    pub use super::step::levels::*;
     pub use super::variable::levels::*;
 }
 

@@ -40,7 +40,7 @@ impl Emitter<'_> {
                             }
                     )
                 );
-            let begun = has_begun.then(|| code!(at => __mt::step_began(case);));
+            let begun = has_begun.then(|| code!(at => turn.began();));
             pieces.push((
                 self.plan.locks.contains(step),
                 quote!(#hoisted #code #begun),
@@ -139,6 +139,17 @@ impl Emitter<'_> {
                     .collect();
             }
             Some(Statement::Call) => return self.dropped_call(id, inner),
+            // A last call with a `;` is a claim only if it gives one.
+            Some(Statement::Claim { is_last: true })
+                if !self.tree.ends_bare && self.tree.callee(self.tree.core(inner)).is_some() =>
+            {
+                let (call, verdict) = (self.node(inner), self.named(inner, code!(at => claim)));
+                code!(at => match (#call) { value => {
+                    let (claim, rest) = (&&&__mt::Hole::of(&value)).last_call().split(value);
+                    __mt::conclude(case, #verdict);
+                    rest
+                } };)
+            }
             Some(Statement::Claim { is_last: true }) => {
                 let verdict = self.verdict(inner);
                 code!(at => __mt::conclude(case, #verdict);)
@@ -173,11 +184,13 @@ impl Emitter<'_> {
         let (at, name) = (tree[id].span, &tree[id].text);
         let is_state = tree.setting == Setting::StateStep;
         let shown = code!(at => &(&&__mt::Hole::of(&value)).show().of(&value));
-        let line = (tree.has_case(id) && tree.callee(tree.core(call)).is_some()).then(|| {
+        let line = tree.has_case(id).then(|| {
             if is_state {
-                code!(at => __mt::step_result(case, #shown);)
-            } else {
+                self.step_result(id)
+            } else if tree.callee(tree.core(call)).is_some() {
                 code!(at => if case.journal.wants_values() { __mt::step(case, #name, #shown); })
+            } else {
+                TokenStream::new()
             }
         });
         let dropped = &self.plan.observation.dropped;

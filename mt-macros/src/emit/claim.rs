@@ -17,7 +17,7 @@ impl Emitter<'_> {
     }
 
     /// Lets the report say that this claim failed, if it must.
-    fn named(&self, id: Id, verdict: TokenStream) -> TokenStream {
+    pub(super) fn named(&self, id: Id, verdict: TokenStream) -> TokenStream {
         if !self.plan.rows.claims.contains(&id) {
             return verdict;
         }
@@ -211,7 +211,7 @@ impl Emitter<'_> {
         let names = [&first.text, &second.text];
         let shown = code!(left.span() => &(&&&&__mt::Hole::of(#left)).side().of(#left), &(&&__mt::Hole::of(#right)).show().of(#right));
         let results = (tree.setting == Setting::StateStep)
-            .then(|| code!(at => __mt::step_result(case, &__mt::Sides(verdict.holds(), #shown));));
+            .then(|| code!(at => turn.result(&true, __mt::Some(&__mt::Sides(verdict.holds(), #shown)), false);));
         code!(at =>
             __mt::comparing(case);
             let verdict = #verdict;

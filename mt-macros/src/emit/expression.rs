@@ -24,6 +24,14 @@ impl Emitter<'_> {
             let borrows = flag(self.plan, "borrows", id);
             code = code!(at => (match (#code) { value => { #borrows.is((&&&__mt::Hole::of(&value)).borrows()); value } }));
         }
+        if self.at_last_result.is_some()
+            && node.usage != Usage::Dropped
+            && self.tree.callee(id).is_some()
+            && self.tree.has_case(id)
+            && !self.tree.has_open_type(id)
+        {
+            code = self.held_in_step(id, code);
+        }
         let is_call = |id: Id| self.tree.callee(id).is_some() && self.tree.method(id).is_none();
         if node.usage == Usage::Test
             && (is_call(id) || matches!(node.kind, Kind::Not) && is_call(node.children[0]))

@@ -12,6 +12,7 @@ mod errors;
 mod expression;
 mod inference;
 mod receiver;
+mod step;
 mod variable;
 mod watch;
 
@@ -35,11 +36,19 @@ struct Emitter<'a> {
     /// Above zero in code that is written a second time, where it may move nothing.
     aside: usize,
     asides: usize,
+    /// What a step of `states!` does with its last `value`.
+    at_last_result: Option<TokenStream>,
 }
 
 /// The code of a case after its inputs are filled and declared.
 pub fn statement(plan: &Plan) -> TokenStream {
+    step(plan, None)
+}
+
+/// The same for a step of `states!`.
+pub fn step(plan: &Plan, at_last_result: Option<TokenStream>) -> TokenStream {
     let mut emitter = Emitter::new(plan);
+    emitter.at_last_result = at_last_result;
     let steps = emitter.root();
     let top = emitter.top;
     quote!(#(#top)* #steps)
@@ -77,6 +86,7 @@ impl<'a> Emitter<'a> {
             preamble: Vec::new(),
             aside: 0,
             asides: 0,
+            at_last_result: None,
         }
     }
 

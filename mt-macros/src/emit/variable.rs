@@ -175,7 +175,14 @@ impl Emitter<'_> {
             }
         };
         let name = input.name.unraw().to_string();
-        code!(at => (&&#hole).copier().or_rebuilt(#name, #is_changed))
+        let is_only_passed = |id: &Id| {
+            !self.tree[*id].position.is_step
+                && matches!(self.tree[*id].usage, Usage::Argument | Usage::Value)
+        };
+        let may_be_a_state = self.plan.settings.drawn.contains(&input.name)
+            && self.tree.earlier_uses(id).iter().all(is_only_passed);
+        let unshared = may_be_a_state.then(|| code!(at => .unshared(#name)));
+        code!(at => (&&#hole).copier().or_rebuilt(#name, #is_changed) #unshared)
     }
 
     /// What copies the whole variable of a place, or stands in for it.
@@ -215,6 +222,13 @@ impl Emitter<'_> {
                 Change::Yes | Change::Unknown => Some(quote!(true)),
             });
         code!(self.tree[0].span => (false #(|| #changes)*))
+    }
+
+    /// Whether any of these uses, none of which plainly writes, got its variable as a `&mut`.
+    pub(super) fn any_written(&self, uses: &[Id]) -> TokenStream {
+        let asked = uses.iter().filter(|id| self.plan.asked.contains(id));
+        let answers = asked.map(|id| flag(self.plan, "changes", *id));
+        code!(self.tree[0].span => (false #(|| __mt::is_yes(#answers))*))
     }
 
     fn has_changed(&self, id: Id) -> TokenStream {

@@ -5,7 +5,7 @@ use quote::{ToTokens, quote};
 use syn::{Error, Result, Type, TypeFnPtr};
 
 use super::options::{examples, opening};
-use super::{inputs, types};
+use super::{inputs, known, types};
 use crate::emit;
 use crate::model::Relation;
 use crate::options::{Options, Replacement, suggest};
@@ -92,10 +92,14 @@ pub fn of(
     let inference = types::settle(&inputs, &plan, statement.span);
     let examples = examples(options, &|name| hole_for_example(name, relation, &inputs))?;
     let fills = inputs::fills(&inputs, &plan, around, !options.generators.is_empty());
+    let names = |binders: &[Binder]| Vec::from_iter(binders.iter().flat_map(Binder::names));
+    let declared = names(relation.binders.as_ref().unwrap_or(&inputs));
+    let scope = around.scope(Origin::Outer, None);
+    let known = known::in_relation(options, &scope, &declared, &names(&inputs))?;
     let variables = [Origin::Given, Origin::Input].map(|origin| emit::declarations(&plan, origin));
     let stop = stop_of_a_preview(&plan);
     let case = emit::statement(&plan);
-    let code = quote!(#opening #inference #examples #fills #(#variables)* #stop #case);
+    let code = quote!(#opening #inference #examples #fills #known #(#variables)* #stop #case);
     Ok(Body { code, inputs, plan })
 }
 

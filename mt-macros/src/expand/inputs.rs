@@ -60,7 +60,8 @@ pub fn fills(
                 (&&&__mt::result_of(&set_up)).sharer()(case, #name, &set_up)
             }))
         } else {
-            code!(at => __mt::Supply::Fixed(&|| { #preamble __mt::into_gen(#built) }))
+            let name = input.label();
+            code!(at => __mt::Supply::Fixed(&|| { #preamble __mt::input_gen(#name, #built) }))
         };
         batch.push((input, supply));
     }

@@ -7,6 +7,7 @@ mod adapter;
 mod body;
 mod descriptor;
 mod inputs;
+mod known;
 mod options;
 mod pack;
 mod signature;
@@ -68,6 +69,24 @@ pub fn entry(input: TokenStream) -> TokenStream {
     } else {
         quote!(#(#errors)* #code)
     }
+}
+
+/// The code for a function under `#[relation]`, which has no `$crate` to go by.
+pub fn attribute(arguments: TokenStream, function: TokenStream) -> TokenStream {
+    let mut errors = Vec::new();
+    if !arguments.is_empty() {
+        let message =
+            "options go in an attribute of their own, below this one: `#[mt(cases = 1000)]`";
+        errors.push(Error::new_spanned(arguments, message));
+    }
+    let item = parse::function(function).map_err(|error| errors.push(error));
+    let mut model = model::check(&Vec::from_iter(item), Options::default(), &[], &mut errors);
+    let is_usable = model.settle_names(true, &mut errors).is_empty();
+    let tests = descriptor::tests(&model, &quote!(::metamorphic::__support), &mut errors);
+    let errors = errors.into_iter().map(Error::into_compile_error);
+    errors
+        .chain(tests.into_iter().filter(|_| is_usable))
+        .collect()
 }
 
 impl Call {

@@ -75,6 +75,11 @@ impl Builder<'_> {
         for parameter in self.pack.generics.type_params() {
             self.list(parameter.ident.to_token_stream());
         }
+        // A constant reaches a `use` only as a part of a type.
+        let outputs = self.pack.parameters.iter().filter_map(signature::output);
+        for ty in outputs.filter(|ty| signature::carries_a_constant(self.pack, ty)) {
+            self.list(signature::taken(ty));
+        }
     }
 
     fn input(&mut self, binder: &Binder) -> Result<()> {

@@ -56,16 +56,21 @@ impl Parts {
 }
 
 fn is_generic(pack: &Pack, word: &Ident) -> bool {
-    pack.generics
-        .type_params()
-        .any(|parameter| parameter.ident == *word)
+    let types = pack.generics.type_params().map(|ty| &ty.ident);
+    let constants = pack.generics.const_params().map(|constant| &constant.ident);
+    types.chain(constants).any(|name| name == word)
 }
 
 pub fn mentions_generics(pack: &Pack, ty: &impl ToTokens) -> bool {
     words(ty).iter().any(|word| is_generic(pack, word))
 }
 
-fn output(parameter: &Parameter) -> Option<&Type> {
+pub fn carries_a_constant(pack: &Pack, ty: &Type) -> bool {
+    let is_constant = |word: &Ident| pack.generics.const_params().any(|it| it.ident == *word);
+    !matches!(ty, Type::ImplTrait(_)) && words(ty).iter().any(is_constant)
+}
+
+pub fn output(parameter: &Parameter) -> Option<&Type> {
     match &parameter.function()?.output {
         ReturnType::Type(_, ty) => Some(ty),
         ReturnType::Default => None,

@@ -5,7 +5,7 @@
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, Error, Expr, Pat, Result};
+use syn::{Attribute, Error, Expr, Pat, Result, Stmt};
 
 use super::strategy::{self, Strategy, typed_strategy};
 use super::{body, inputs, types};
@@ -176,7 +176,7 @@ impl Machine {
         let plan = passes::run(tree, types::settings(&inputs));
         let whole = plain(&self.pattern, &|name| quote!(#name))?;
         let given_back = plain(&self.pattern, &|name| emit::value_of(&plan, name))?;
-        let holes = names.iter().map(input_hole);
+        let holes = Vec::from_iter(names.iter().map(input_hole));
         let mut draws = types::settle(&inputs, &plan, Span::call_site());
         let mut earlier = names.clone();
         for input in &inputs {
@@ -189,18 +189,37 @@ impl Machine {
         }
         let variables =
             [Origin::State, Origin::Input].map(|origin| emit::declarations(&plan, origin));
-        let (text, body) = (
-            step_text(&relation.statement, &inputs),
-            emit::statement(&plan),
-        );
-        Ok(code!(at => steps.add(#text, move |#whole, turn| {
-            let case = turn.case;
-            #(let #holes = __mt::Hole::of(&#names);)*
-            #draws
-            #(#variables)*
-            turn.run(|| { #body });
-            #given_back
-        });))
+        let code = |opening: TokenStream, at_last_result: Option<TokenStream>| {
+            let body = emit::step(&plan, at_last_result);
+            code!(at =>
+                let case = turn.case;
+                #(let #holes = __mt::Hole::of(&#names);)*
+                #draws
+                #(#variables)*
+                turn.run(|| { #opening #body });
+                #given_back
+            )
+        };
+        // An item would be another one in each copy, and a lock may be the same.
+        let has_item = (relation.statement.steps.iter()).any(|step| matches!(step, Stmt::Item(_)));
+        let has_result = passes::steps::last_result(&plan.tree).is_some();
+        let code = if has_result && !has_item && plan.locks.is_empty() {
+            // Results may borrow, so only code that holds both can compare them by `==`.
+            let equality = code!(at => (&&__mt::Hole::of(&value)).equality());
+            let compare = code!(at => turn.compared(#equality.of(first, &value)););
+            let on_second = code(quote!(), Some(compare));
+            code(
+                code!(at => let on_second = __mt::second_run(_second, |#whole, turn, first| { #on_second });),
+                Some(
+                    code!(at => if #equality.exists() { turn.beside(_second, &value, on_second); }),
+                ),
+            )
+        } else {
+            code(quote!(), None)
+        };
+        let written = text(&relation.statement.tokens);
+        let pieces = step_text(&relation.statement, &inputs);
+        Ok(code!(at => steps.add(#written, #pieces, move |#whole, turn, _second| { #code });))
     }
 
     fn items(
@@ -235,7 +254,11 @@ impl Machine {
                     quote!(#(#cfg)* #step)
                 }
                 Kind::Group {
-                    binders: inner,
+                    binders: None,
+                    items,
+                } => self.items(items, binders, &cfg)?,
+                Kind::Group {
+                    binders: Some(inner),
                     items,
                 } => {
                     let binders = [binders.unwrap_or_default(), inner].concat();

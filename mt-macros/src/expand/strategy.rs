@@ -2,9 +2,10 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
-use syn::{Expr, Type};
+use syn::Expr;
 
 use crate::forms::bare;
+pub(super) use crate::forms::owned;
 use crate::passes::{self, settings::Settings};
 use crate::resolve::{self, Scope};
 use crate::text::first_span;
@@ -29,20 +30,6 @@ pub fn of(strategy: &Expr, scope: &Scope) -> Strategy {
         reads: plan.tree.used(Origin::Outer),
         preamble,
         built,
-    }
-}
-
-/// The type that is generated for an input declared as `ty`.
-pub fn owned(ty: &Type) -> TokenStream {
-    let at = first_span(ty);
-    match ty {
-        Type::Group(inner) => owned(&inner.elem),
-        Type::Reference(reference) => match &*reference.elem {
-            Type::Slice(syn::TypeSlice { elem, .. }) => code!(at => ::std::vec::Vec<#elem>),
-            Type::Path(path) if path.path.is_ident("str") => code!(at => ::std::string::String),
-            other => other.to_token_stream(),
-        },
-        other => other.to_token_stream(),
     }
 }
 

@@ -21,6 +21,7 @@ pub fn settings(inputs: &[Binder]) -> Settings {
     Settings {
         untyped: names(&|input| input.ty.is_none() && input.strategy.as_ref().is_none_or(is_range)),
         numbers: names(&|input| input.strategy.as_ref().is_some_and(is_range)),
+        drawn: names(&|input| input.strategy.as_ref().is_some_and(|from| !is_range(from))),
         types: inputs
             .iter()
             .filter_map(|input| Some((input.name.clone(), input.ty.clone()?)))

@@ -47,7 +47,10 @@ pub fn of(
         }
         _ => Vec::new(),
     };
-    generics.resize(manifest.generics, quote!(_));
+    // Rust 1.88 infers a constant only where no argument is written.
+    if !generics.is_empty() {
+        generics.resize(manifest.generics, quote!(_));
+    }
     let scope = around.scope(Origin::Outer, replacement);
     let mut setup = TokenStream::new();
     let mut late = TokenStream::new();
@@ -141,12 +144,14 @@ pub fn of(
             |&position| listed(position, at),
         )))
     })?;
+    let known = super::known::in_use(options, &scope, manifest)?;
     let opening = opening(options, &quote!(#(#values)*));
     Ok(code!(at =>
         #opening
         let types = #path::types::<#(#generics),*>();
         #setup
         #examples
+        #known
         #path::run((case, which), types, #(#adapters,)* &|| { #late });
     ))
 }

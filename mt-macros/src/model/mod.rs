@@ -143,10 +143,13 @@ impl Checker<'_> {
     }
 
     fn push(&mut self, item: &Item, unnamed: String, span: Span, options: Options, what: What) {
-        let name = item
+        let mut name = item
             .name
             .clone()
             .unwrap_or_else(|| Ident::new(&unnamed, Span::call_site().located_at(span)));
+        if !item.suffix.is_empty() {
+            name = quote::format_ident!("{name}{}", item.suffix);
+        }
         self.model.entries.push(Entry {
             name,
             is_named: item.name.is_some(),
@@ -213,7 +216,7 @@ impl Checker<'_> {
             }
             Kind::Group { binders, items } => self.group(
                 item,
-                binders,
+                binders.as_deref(),
                 items,
                 Scope {
                     options,
@@ -227,12 +230,15 @@ impl Checker<'_> {
     fn group(
         &mut self,
         item: &Item,
-        binders: &[Binder],
+        binders: Option<&[Binder]>,
         items: &[Item],
         mut scope: Scope,
     ) -> Result<()> {
-        let all = scope.binders.get_or_insert_default();
-        for binder in binders {
+        if binders.is_some() {
+            scope.binders.get_or_insert_default();
+        }
+        for binder in binders.into_iter().flatten() {
+            let all = scope.binders.get_or_insert_default();
             if let Some(name) = binder
                 .names()
                 .into_iter()

@@ -6,8 +6,9 @@ use syn::parse::{ParseStream, Parser};
 use syn::{Error, Expr, ExprBinary, Result, UnOp};
 
 use super::{is_punct, is_word, stream};
-use crate::forms::{is_comparison, is_logical};
+use crate::forms::{arguments_of, is_comparison, is_logical};
 use crate::markers::{APPROXIMATE, WITHIN, is_approximate, settle_tildes};
+use crate::text::{first_span, text};
 
 /// Marks the right side of a `=>`, which is parsed as an assignment.
 pub(super) const IMPLIED: &str = "__mt_implied";
@@ -79,7 +80,30 @@ fn clause(
     if clause.len() == 1 {
         return Err(Error::new(clause[0].span(), format!("expected {wanted}")));
     }
-    Ok(Some((clause[0].span(), whole_expression(&clause[1..])?)))
+    let several = arguments_of(&stream(&clause[1..])).filter(|_| keyword == "within");
+    let value = several.and_then(either_of);
+    let value = value.map_or_else(|| whole_expression(&clause[1..]), Ok)?;
+    Ok(Some((clause[0].span(), value)))
+}
+
+/// Several tolerances as nested pairs. A number is absolute already, so `abs` needs no import.
+fn either_of(tolerances: Vec<Expr>) -> Option<Expr> {
+    let is_alone = tolerances.len() == 1;
+    let without_abs = |tolerance: Expr| match &tolerance {
+        Expr::Call(call) if text(&call.func) == "abs" && call.args.len() == 1 => {
+            // Alone, it may be the user's own function, on which a literal loses nothing.
+            let is_ours = !is_alone || matches!(call.args[0], Expr::Lit(_));
+            if is_ours {
+                call.args[0].clone()
+            } else {
+                tolerance
+            }
+        }
+        _ => tolerance,
+    };
+    let pair =
+        |one: Expr, other: Expr| syn::parse_quote_spanned!(first_span(&other) => (#one, #other));
+    tolerances.into_iter().map(without_abs).reduce(pair)
 }
 
 fn punct(symbol: char, spacing: Spacing, span: Span) -> TokenTree {
@@ -132,13 +156,14 @@ pub(super) fn mark_tildes(tokens: &[TokenTree]) -> Vec<TokenTree> {
     marked
 }
 
+pub(super) fn is_arrow(tokens: &[TokenTree], at: usize) -> bool {
+    matches!(&tokens[at], TokenTree::Punct(first) if first.as_char() == '=' && first.spacing() == Spacing::Joint)
+        && is_punct(tokens.get(at + 1), '>')
+}
+
 /// Turns `p => q` into `p = #[marker] q`.
 pub(super) fn mark_implication(tokens: &mut Vec<TokenTree>) {
-    let is_arrow = |at: &usize| {
-        matches!(&tokens[*at], TokenTree::Punct(first) if first.as_char() == '=' && first.spacing() == Spacing::Joint)
-            && is_punct(tokens.get(at + 1), '>')
-    };
-    for at in Vec::from_iter((0..tokens.len()).rev().filter(is_arrow)) {
+    for at in Vec::from_iter((0..tokens.len()).rev().filter(|at| is_arrow(tokens, *at))) {
         let span = tokens[at].span();
         tokens.splice(
             at..at + 2,

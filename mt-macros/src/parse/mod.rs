@@ -2,9 +2,11 @@
 //! others still expand.
 
 mod clause;
+mod function;
 mod pack;
 mod statement;
 mod states;
+mod types;
 
 use proc_macro2::{Delimiter, Group, Ident, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
@@ -14,6 +16,7 @@ use syn::{Attribute, Error, Expr, Pat, Result, Token};
 
 use crate::forms::bound_names;
 use crate::syntax::{Argument, Binder, Item, Kind, Use};
+pub use function::function;
 pub use pack::packs;
 pub use states::machine;
 
@@ -112,7 +115,13 @@ fn items_of(tokens: TokenStream, read: ReadStatement, errors: &mut Vec<Error>) -
         };
         if start + len > 0 {
             match item(&rest[..start + len], attributes, start, read, errors) {
-                Ok(item) => items.push(item),
+                Ok(mut item) => {
+                    if let Kind::Relation(statement) = &mut item.kind {
+                        statement.ends_bare |=
+                            start + len == rest.len() && braces(body.first()).is_none();
+                    }
+                    items.push(item);
+                }
                 Err(error) => errors.push(error),
             }
         }
@@ -157,17 +166,13 @@ fn item(
                     "a `for` needs at least one input: `for x: i32 { … }`",
                 ));
             }
-            let binders = separated(stream(&rest[..rest.len() - 1]), binder)?;
             if body.stream().is_empty() {
                 return Err(Error::new(
                     body.span(),
                     "this `for` has no relations, so it checks nothing; add one or remove it",
                 ));
             }
-            Kind::Group {
-                binders,
-                items: items_of(body.stream(), read, errors),
-            }
+            group(&rest[..rest.len() - 1], body, read, errors)?
         }
         [first, rest @ ..] if is_word(Some(first), "use") => Kind::Use(pack_use(first, rest)?),
         [only] if braces(Some(only)).is_some() && name.is_none() => {
@@ -181,8 +186,39 @@ fn item(
     Ok(Item {
         attributes: Attribute::parse_outer.parse2(stream(&tokens[..attributes]))?,
         name,
+        suffix: String::new(),
         kind,
         tokens: stream(tokens),
+    })
+}
+
+fn group(
+    binders: &[TokenTree],
+    body: &Group,
+    read: ReadStatement,
+    errors: &mut Vec<Error>,
+) -> Result<Kind> {
+    let Some(types) = types::each(binders, body) else {
+        return Ok(Kind::Group {
+            binders: Some(separated(stream(binders), binder)?),
+            items: items_of(body.stream(), read, errors),
+        });
+    };
+    let mut items = Vec::new();
+    for (ty, tokens) in types? {
+        // A mistake would be reported once for each type.
+        let earlier = errors.len();
+        let mut own = items_of(tokens, read, errors);
+        let suffix = crate::naming::of_type(&ty);
+        own.iter_mut().for_each(|item| item.add_suffix(&suffix));
+        items.extend(own);
+        if errors.len() > earlier {
+            break;
+        }
+    }
+    Ok(Kind::Group {
+        binders: None,
+        items,
     })
 }
 

@@ -70,11 +70,11 @@ fn pack(tokens: &[TokenTree], errors: &mut Vec<Error>) -> Result<Pack> {
         if let Some(other) = generics
             .params
             .iter()
-            .find(|parameter| !matches!(parameter, syn::GenericParam::Type(_)))
+            .find(|parameter| matches!(parameter, syn::GenericParam::Lifetime(_)))
         {
             return Err(Error::new_spanned(
                 other,
-                "a pack is generic over types only; remove this parameter",
+                "a pack is generic over types and constants only; remove this lifetime",
             ));
         }
         let list;

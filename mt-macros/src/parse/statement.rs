@@ -3,7 +3,7 @@
 use proc_macro2::{Punct, Spacing, Span, TokenTree};
 use syn::parse::Parser;
 use syn::visit_mut::VisitMut;
-use syn::{Block, Error, Expr, ExprMacro, Result, Stmt};
+use syn::{Block, Error, Expr, ExprMacro, Pat, Result, Stmt};
 
 use super::clause::{self, IMPLIED};
 use super::{braces, is_punct, is_word, stream};
@@ -16,7 +16,9 @@ use crate::text::first_span;
 
 pub(super) fn parse(written: &[TokenTree]) -> Result<Statement> {
     let span = written[0].span();
-    let (steps, claim, condition) = match braces(written.first()).filter(|_| written.len() == 1) {
+    let block = braces(written.first()).filter(|_| written.len() == 1);
+    let end = block.and_then(|block| block.stream().into_iter().last());
+    let (steps, claim, condition) = match block {
         Some(block) => block_parts(&Vec::from_iter(block.stream()), span)?,
         None => {
             let (claim, condition) = lone_claim(written, span)?;
@@ -34,6 +36,7 @@ pub(super) fn parse(written: &[TokenTree]) -> Result<Statement> {
         steps,
         claim,
         condition,
+        ends_bare: !is_punct(end.as_ref(), ';'),
         tokens: stream(written),
         span,
     })
@@ -204,6 +207,18 @@ fn gives_nothing(expression: &Expr) -> bool {
         || matches!(expression, Expr::If(choice) if choice.else_branch.is_none())
 }
 
+/// `let _ = …;` or `_ = …;`, which says that running it is all there is to check.
+fn ignores_a_result(step: &Stmt) -> bool {
+    match step {
+        Stmt::Local(local) => match &local.pat {
+            Pat::Type(typed) => matches!(*typed.pat, Pat::Wild(_)),
+            pattern => matches!(pattern, Pat::Wild(_)),
+        },
+        Stmt::Expr(Expr::Assign(assignment), _) => matches!(*assignment.left, Expr::Infer(_)),
+        _ => false,
+    }
+}
+
 fn may_decide(step: &Stmt) -> bool {
     let is_compound =
         matches!(step, Stmt::Expr(expression, _) if !matches!(tails(expression)[..], [Some(_)]));
@@ -233,6 +248,7 @@ fn block_parts(
             }),
             _,
         )) => Some((**claim).clone()),
+        Some(step) if ignores_a_result(step) => None,
         Some(Stmt::Expr(claim, _)) => Some(claim.clone()),
         Some(Stmt::Macro(call)) => Some(Expr::Macro(ExprMacro {
             attrs: call.attrs.clone(),
@@ -252,9 +268,14 @@ fn block_parts(
             Ok((steps, Some(claim), condition))
         }
         None if steps.iter().any(may_decide) => Ok((steps, None, condition)),
+        None if steps.last().is_some_and(ignores_a_result) => Ok((
+            steps,
+            Some(syn::parse_quote_spanned!(span => true)),
+            condition,
+        )),
         None => Err(Error::new(
             steps.last().map_or(span, first_span),
-            "a block must end with a claim, such as `y == f(x)`",
+            "a block must end with a claim, such as `y == f(x)`; to check only that nothing panics, end it with `let _ = f(x);`",
         )),
     }
 }

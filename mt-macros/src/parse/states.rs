@@ -3,8 +3,10 @@
 use proc_macro2::{Span, TokenStream, TokenTree};
 use syn::{Error, Expr, Result, Stmt};
 
-use super::{braces, is_punct, is_word, items_of, statement, stream};
+use super::{braces, clause, is_punct, is_word, items_of, statement, stream};
+use crate::forms::owner_of;
 use crate::syntax::{Machine, Statement};
+use crate::text::first_span;
 
 /// Unlike a relation, a step needs no claim, and its last call is a statement like the others.
 fn step(written: &[TokenTree]) -> Result<Statement> {
@@ -18,14 +20,23 @@ fn step(written: &[TokenTree]) -> Result<Statement> {
     let block = braces(written.first()).filter(|_| written.len() == 1);
     let tokens = block.map_or_else(|| written.to_vec(), |block| Vec::from_iter(block.stream()));
     let (mut steps, condition) = statement::block_steps(&tokens, span)?;
-    if let Some(Stmt::Expr(_, semicolon)) = steps.last_mut() {
+    if let Some(Stmt::Expr(last, semicolon)) = steps.last_mut() {
         semicolon.get_or_insert_default();
+        // A place alone would be moved out of the state.
+        if owner_of(last).is_some() || matches!(last, Expr::Field(_) | Expr::Index(_)) {
+            *last = syn::parse_quote_spanned!(first_span(&*last) => &#last);
+        }
     }
+    let mut pieces = tokens.rsplit(|token| is_punct(Some(token), ';'));
+    let last = pieces.find(|piece| !piece.is_empty()).unwrap_or_default();
+    let ends_bare = (0..last.len()).any(|at| clause::is_arrow(last, at))
+        || block.is_some() && !is_punct(tokens.last(), ';');
     Ok(Statement {
         labels: Vec::new(),
         steps,
         claim: None,
         condition,
+        ends_bare,
         tokens: stream(written),
         span,
     })

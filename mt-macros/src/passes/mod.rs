@@ -13,6 +13,7 @@ pub mod outputs;
 pub mod ownership;
 pub mod rows;
 pub mod settings;
+pub mod steps;
 
 use std::collections::BTreeSet;
 
@@ -32,6 +33,7 @@ pub struct Plan {
     pub ownership: ownership::Ownership,
     pub inference: inference::Inference,
     pub locks: BTreeSet<Id>,
+    pub reading: Option<Vec<Id>>,
     /// The uses of which generated code asks the compiler whether they change their variable.
     pub asked: BTreeSet<Id>,
 }
@@ -48,11 +50,13 @@ pub fn run(tree: Tree, settings: Settings) -> Plan {
         .chain(early.iter().map(|early| early.condition));
     let kept = moved_about.flat_map(|id| tree.places_in(id).map(|(_, place)| place.variable));
     let ownership = ownership::run(&tree, &settings, &kept.collect());
+    let reading = steps::reading(&tree);
     let asked = (arithmetic.asked())
         .chain(sources.iter().flat_map(|source| source.earlier.clone()))
         .chain(early.iter().flat_map(|early| early.uses.clone()))
         .chain(observation.dropped.values().flatten().copied())
         .chain(ownership.rebuilt.values().flatten().copied())
+        .chain(reading.iter().flatten().copied())
         .filter(|id| changes::of(&tree, *id) == changes::Change::Asked)
         .collect();
     Plan {
@@ -65,6 +69,7 @@ pub fn run(tree: Tree, settings: Settings) -> Plan {
         observation,
         costly,
         ownership,
+        reading,
         asked,
         tree,
         settings,

@@ -14,6 +14,8 @@ pub struct Settings {
     pub types: Vec<(Ident, Type)>,
     /// The variables that are drawn from a range.
     pub numbers: Vec<Ident>,
+    /// Those that are drawn from another strategy, which may be a `states!`.
+    pub drawn: Vec<Ident>,
     /// Whether `~=` may meet types that only a `use` knows.
     pub in_pack: bool,
     /// The functions that a pack is given.

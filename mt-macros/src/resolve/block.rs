@@ -7,7 +7,7 @@ use syn::{Attribute, Expr, Local, Pat, Stmt};
 use super::Resolver;
 use super::names::usage_by;
 use crate::forms::{arguments_of, bound_names, conjuncts, is_call, is_claim, is_label};
-use crate::forms::{macro_name, name_of, tails, take_attributes};
+use crate::forms::{is_plain_value, macro_name, name_of, tails, take_attributes};
 use crate::syntax;
 use crate::text::{first_span, text, words};
 use crate::tree::{Id, Kind, Origin, Setting, Statement, Template, Usage};
@@ -27,21 +27,20 @@ impl Resolver<'_> {
             Vec::new(),
             Usage::Dropped,
             |inner| {
-                // With nothing before it, a condition also keeps cases from the labels.
-                let is_first = steps.is_empty();
-                condition
-                    .iter()
-                    .filter(|_| is_first)
-                    .for_each(|test| inner.condition(test));
+                // A condition guards the claim, or else the last step.
+                let guarded = steps.len().saturating_sub(usize::from(claim.is_none()));
+                let test = |inner: &mut Self, is_here: bool| {
+                    let tests = condition.iter().filter(|_| is_here);
+                    tests.for_each(|test| inner.condition(test));
+                };
+                // With nothing before it, it also keeps cases from the labels.
+                test(inner, guarded == 0);
                 labels.iter().for_each(|label| inner.step(label, &[]));
                 for (position, step) in steps.iter().enumerate() {
                     let rest = &steps[position + 1..];
                     inner.step(step, &words(&quote!(#(#rest)* #condition #claim)));
+                    test(inner, guarded == position + 1);
                 }
-                condition
-                    .iter()
-                    .filter(|_| !is_first)
-                    .for_each(|test| inner.condition(test));
                 claim
                     .iter()
                     .for_each(|claim| inner.claim_statement(claim, Vec::new(), true));
@@ -119,11 +118,13 @@ impl Resolver<'_> {
             }
             let gap = Template::gap(inner.expression(&expression, Usage::Dropped));
             let mut results = tails(&expression).into_iter().flatten();
+            let is_state = inner.tree.setting == Setting::StateStep;
+            let is_result = |tail: &Expr| {
+                is_call(tail) || name_of(tail).is_some() || is_state && is_plain_value(tail)
+            };
             match semicolon {
                 Some(_) if is_label(&expression) => Statement::Label,
-                Some(_) if results.any(|tail| is_call(tail) || name_of(tail).is_some()) => {
-                    Statement::Call
-                }
+                Some(_) if results.any(is_result) => Statement::Call,
                 _ => Statement::Rust(Template::of(quote!(#gap #semicolon))),
             }
         });

@@ -52,7 +52,10 @@ struct Resolver<'a> {
 }
 
 pub fn statement(statement: &Statement, scope: &Scope, setting: Setting) -> Tree {
-    Resolver::run(scope, setting, |resolver| resolver.statement(statement))
+    Tree {
+        ends_bare: statement.ends_bare,
+        ..Resolver::run(scope, setting, |resolver| resolver.statement(statement))
+    }
 }
 
 /// `parameters` are those of an adapter.
@@ -74,6 +77,7 @@ impl<'a> Resolver<'a> {
                 variables: Vec::new(),
                 flow: Flow::new(),
                 setting,
+                ends_bare: false,
             },
             visible: Vec::new(),
             parent: None,

@@ -22,6 +22,8 @@ pub struct Tree {
     pub variables: Vec<Variable>,
     pub flow: Flow,
     pub setting: Setting,
+    /// Whether it ends as only a claim would.
+    pub ends_bare: bool,
 }
 
 /// What the code is.

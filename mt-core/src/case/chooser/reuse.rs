@@ -107,11 +107,34 @@ pub(crate) fn has_met(chooser: &Chooser, kind: u64) -> bool {
         .any(|(known, _)| *known == kind)
 }
 
-/// Builds a value that, `in_sixteen` times of sixteen, repeats an earlier one of its kind.
+/// Which earlier value of its kind a value repeats.
+#[derive(Clone, Copy)]
+pub(crate) enum Repeat {
+    /// One by chance, so many times of sixteen.
+    Often(usize),
+    /// The one before this many others. Doing that again and again goes round the last few.
+    Before(usize),
+}
+
+fn earlier(recent: &[(u64, Rng)], kind: u64, repeat: Repeat, rng: &mut Rng) -> Option<usize> {
+    let (end, others) = match repeat {
+        Repeat::Before(others) => (recent.len(), others),
+        Repeat::Often(in_sixteen) if rng.below(16) >= in_sixteen => return None,
+        // Mostly one of the last few, as a cache or a queue meets them.
+        Repeat::Often(_) => match rng.pick(&[2, 3, 4, 0, 0]) {
+            0 => (recent.len() - rng.below(recent.len()), 0),
+            few => (recent.len(), rng.below(few)),
+        },
+    };
+    let positions = (0..end).rev().filter(|at| recent[*at].0 == kind);
+    positions.take(others + 1).last()
+}
+
+/// Builds a value that may repeat an earlier one of its kind.
 pub(crate) fn recurring<T>(
     chooser: &Chooser,
     kind: u64,
-    in_sixteen: usize,
+    repeat: Repeat,
     build: impl FnOnce() -> T,
 ) -> T {
     const REMEMBERED: usize = 256;
@@ -120,22 +143,16 @@ pub(crate) fn recurring<T>(
         state: rng.bits(),
         ..rng
     };
-    let mut earlier = None;
-    if rng.below(16) < in_sixteen {
-        let recent = &chooser.reuse.recent();
-        // Half of the time one of the last few, as a cache or a queue meets them.
-        let reach = if rng.one_in(2) {
-            recent.len().min(6)
-        } else {
-            recent.len()
-        };
-        let end = recent.len() - rng.below(reach);
-        earlier = recent[..end]
-            .iter()
-            .rfind(|(known, _)| *known == kind)
-            .map(|(_, start)| *start);
-    }
-    let nudge = take_nudge(chooser) || (earlier.is_some() && rng.one_in(8));
+    let earlier = {
+        let recent = &mut *chooser.reuse.recent();
+        // It becomes the last, so that the last few are those that were last used.
+        earlier(recent, kind, repeat, &mut rng).map(|position| {
+            recent[position..].rotate_left(1);
+            recent[recent.len() - 1].1
+        })
+    };
+    let is_free = matches!(repeat, Repeat::Often(_));
+    let nudge = take_nudge(chooser) || (earlier.is_some() && is_free && rng.one_in(8));
     chooser.rng.set(rng);
     let start = earlier.unwrap_or(own);
     let value = branch(
@@ -157,17 +174,31 @@ pub(crate) fn recurring<T>(
     value
 }
 
-/// Builds a value as one choice or group, so that [`again`] can build it again.
-pub(crate) fn marked<T>(chooser: &Chooser, build: impl FnOnce() -> T) -> (T, Mark) {
+/// A mark for the value that is built next, which lacks its choices.
+pub(crate) fn mark(chooser: &Chooser) -> Mark {
     let recent = chooser.reuse.recent().clone();
-    let mut mark = Mark {
+    Mark {
         rng: chooser.rng.get(),
         nudge: chooser.nudge.get(),
         force: chooser.force.get(),
         recent,
         text: last_text(chooser),
         choices: None,
-    };
+    }
+}
+
+impl Mark {
+    /// Takes the choices of a value whose group is still open.
+    pub(crate) fn close_here(&mut self, chooser: &Chooser) {
+        if chooser.is_recording() {
+            self.choices = chooser.tape().written().cloned().map(Choice::group);
+        }
+    }
+}
+
+/// Builds a value as one choice or group, so that [`again`] can build it again.
+pub(crate) fn marked<T>(chooser: &Chooser, build: impl FnOnce() -> T) -> (T, Mark) {
+    let mut mark = mark(chooser);
     let value = build();
     mark.choices = chooser.last_written();
     (value, mark)

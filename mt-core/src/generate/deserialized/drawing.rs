@@ -44,7 +44,12 @@ pub(super) struct Drawing<'a> {
 
 /// Leaves at times repeat, so that two maps share keys.
 pub(super) fn leaf<T: Generate>(case: &Case) -> T {
-    reuse::recurring(&case.chooser, label_of::<T>(), 4, || part(case))
+    reuse::recurring(
+        &case.chooser,
+        label_of::<T>(),
+        reuse::Repeat::Often(4),
+        || part(case),
+    )
 }
 
 impl<'a> Drawing<'a> {

@@ -1,12 +1,15 @@
 //! One step being taken: its values, its results, and how it ended.
 
-use std::any::Any;
+use std::any::{Any, type_name};
 use std::cell::{Cell, RefCell};
 use std::fmt::Debug;
 use std::rc::Rc;
 
+use super::history::Keys;
+use super::text::imprint;
 use crate::case::{Case, Mark, reuse, shown};
-use crate::generate::{Gen, label_of};
+use crate::compare::Verdict;
+use crate::generate::Gen;
 use crate::model::{Blame, Ending, Line, Part};
 
 /// A part of a step's text.
@@ -31,69 +34,197 @@ enum Role {
     Follower,
 }
 
-pub struct Turn<'a> {
-    pub case: &'a Case,
-    role: Role,
-    is_shown: bool,
-    script: RefCell<Script>,
-    values_used: Cell<usize>,
-    texts: RefCell<Vec<String>>,
-    /// The results of a step that is shown and was taken.
-    results: RefCell<Option<Vec<String>>>,
+/// What a step gave, if it is shown.
+#[derive(Default)]
+struct Results {
+    texts: Vec<String>,
+    /// Those of the results before the last, and that of the last.
+    imprints: (Vec<u64>, Option<u64>),
+    /// On the second state, what `==` said of the two last results.
+    is_equal: Option<bool>,
 }
 
-/// Keeps a result of the step that is being taken, if it is to be shown or compared.
-pub fn step_result(case: &Case, result: &dyn Debug) {
-    if case.inputs.keeps_results.get() {
-        let text = shown(result);
-        case.inputs
-            .extras()
-            .results
-            .extend((text != "()").then_some(text));
+/// A step that is shown and was taken.
+pub(super) struct Taken {
+    pub line: Line,
+    results: Results,
+}
+
+impl Taken {
+    pub(super) fn shows_something(&self) -> bool {
+        !self.results.imprints.0.is_empty()
+            || self.results.imprints.1.is_some()
+            || self.results.is_equal.is_some()
+    }
+
+    pub(super) fn agrees_with(&self, first: &Self) -> bool {
+        let (own, other) = (&self.results.imprints, &first.results.imprints);
+        own.0 == other.0 && self.results.is_equal.unwrap_or(own.1 == other.1)
     }
 }
 
-/// Says that the step being taken has run a statement.
-pub fn step_began(case: &Case) {
-    case.inputs.step_has_begun.set(true);
+/// What only a step that is shown needs.
+#[derive(Default)]
+struct Shown {
+    script: Script,
+    values_used: usize,
+    values: Vec<String>,
+    results: Results,
+    /// Whether a lock is held, which the second state may need too.
+    is_locked: bool,
+    /// What the second state gave, once it has had its turn.
+    followed: Option<Option<Taken>>,
+}
+
+pub struct Turn<'a> {
+    pub case: &'a Case,
+    pieces: &'static [Piece],
+    keys: Keys,
+    role: Role,
+    shown: Option<Box<RefCell<Shown>>>,
+    has_begun: Cell<bool>,
+    is_complete: Cell<bool>,
+    has_dropped_an_error: Cell<bool>,
 }
 
 impl<'a> Turn<'a> {
-    pub(super) fn new(case: &'a Case, is_shown: bool) -> Self {
+    pub(super) fn new(case: &'a Case, pieces: &'static [Piece], is_shown: bool) -> Self {
         Self {
             case,
+            pieces,
+            keys: Keys::default(),
             role: Role::Alone,
-            is_shown,
-            script: RefCell::default(),
-            values_used: Cell::new(0),
-            texts: RefCell::default(),
-            results: RefCell::default(),
+            shown: if is_shown { Some(Box::default()) } else { None },
+            has_begun: Cell::new(false),
+            is_complete: Cell::new(false),
+            has_dropped_an_error: Cell::new(false),
         }
     }
 
-    pub(super) fn leading(case: &'a Case) -> Self {
+    pub(super) fn leading(case: &'a Case, pieces: &'static [Piece], keys: Keys) -> Self {
         Self {
+            keys,
             role: Role::Leader,
-            ..Self::new(case, true)
+            ..Self::new(case, pieces, true)
         }
     }
 
-    pub(super) fn follower(&self) -> Self {
-        Self {
+    fn with<R: Default>(&self, look: impl FnOnce(&mut Shown) -> R) -> R {
+        match &self.shown {
+            Some(shown) => look(&mut shown.borrow_mut()),
+            None => R::default(),
+        }
+    }
+
+    pub fn is_shown(&self) -> bool {
+        self.shown.is_some()
+    }
+
+    pub fn is_compared(&self) -> bool {
+        self.role != Role::Alone
+    }
+
+    /// Says that the step has run a statement.
+    pub fn began(&self) {
+        self.has_begun.set(true);
+    }
+
+    pub(super) fn is_complete(&self) -> bool {
+        self.is_complete.get()
+    }
+
+    pub fn dropped_an_error(&self) {
+        self.has_dropped_an_error.set(true);
+    }
+
+    pub(super) fn has_dropped_an_error(&self) -> bool {
+        self.has_dropped_an_error.get()
+    }
+
+    /// Keeps a result to show and to compare. `text` is `None` if it has no `Debug`.
+    pub fn result<R>(&self, _: &R, text: Option<&dyn Debug>, is_last: bool) {
+        if self.is_shown() && is_something::<R>() {
+            self.keep(type_name::<R>(), text, is_last);
+        }
+    }
+
+    fn keep(&self, kind: &str, text: Option<&dyn Debug>, is_last: bool) {
+        let imprint = text.filter(|_| self.is_compared()).map(imprint);
+        let text = text.map_or_else(|| format!("<{kind}>"), shown);
+        self.with(|Shown { results, .. }| {
+            results.texts.extend((text != "()").then_some(text));
+            if is_last {
+                results.imprints.1 = imprint;
+            } else {
+                results.imprints.0.extend(imprint);
+            }
+        });
+    }
+
+    /// Notes a value that lives until the step ends.
+    #[inline(always)]
+    pub fn holds<V>(&self, _: &V) {
+        if const { std::mem::needs_drop::<V>() } && self.role == Role::Leader {
+            let guards = ["Guard<", "cell::Ref<", "cell::RefMut<"];
+            let is_guard = guards.iter().any(|name| type_name::<V>().contains(name));
+            self.with(|shown| shown.is_locked |= is_guard);
+        }
+    }
+
+    /// Takes the step on the second state while the first one's last result is still there, so
+    /// that `==` can compare results that borrow.
+    pub fn beside<T, R>(
+        &self,
+        second: &Cell<Option<T>>,
+        result: &R,
+        take: impl FnOnce(T, &Turn<'_>, &R) -> T,
+    ) {
+        if self.role == Role::Leader && is_something::<R>() && !self.with(|shown| shown.is_locked) {
+            self.with(|shown| {
+                let draws = shown.script.draws.iter_mut();
+                draws.for_each(|mark| mark.close_here(&self.case.chooser));
+            });
+            self.bring_along(second, |state, follower| take(state, follower, result));
+        }
+    }
+
+    /// Keeps what `==` said of the last results.
+    pub fn compared(&self, is_equal: Option<bool>) {
+        self.with(|shown| shown.results.is_equal = is_equal);
+    }
+
+    /// Gives the second state its turn, unless it has had it, or a binder had no value.
+    pub(super) fn bring_along<T>(
+        &self,
+        second: &Cell<Option<T>>,
+        take: impl FnOnce(T, &Turn<'_>) -> T,
+    ) {
+        if let Some(follower) = self.follower() {
+            second.set(second.take().map(|state| take(state, &follower)));
+            self.with(|shown| shown.followed = Some(follower.taken()));
+        }
+    }
+
+    fn follower(&self) -> Option<Self> {
+        let script = self.with(|shown| shown.followed.is_none().then(|| shown.script.clone()))?;
+        script.draws.as_ref()?;
+        let follower = Self {
             role: Role::Follower,
-            script: self.script.clone(),
-            ..Self::new(self.case, true)
-        }
+            ..Self::new(self.case, self.pieces, true)
+        };
+        follower.with(|shown| shown.script = script);
+        Some(follower)
     }
 
-    pub(super) fn has_all_values(&self) -> bool {
-        self.script.borrow().draws.is_some()
+    pub(super) fn followed(&self) -> Option<Taken> {
+        self.with(|shown| shown.followed.take().flatten())
     }
 
     /// Passes on a value that stands in the step's text.
     pub fn shows<V: Debug>(&self, value: V) -> V {
-        if self.is_shown {
-            self.texts.borrow_mut().push(shown(&value));
+        if self.is_shown() {
+            let text = shown(&value);
+            self.with(|shown| shown.values.push(text));
         }
         value
     }
@@ -116,23 +247,20 @@ impl<'a> Turn<'a> {
     /// The value of one of the step's binders, unless it has none, as an empty range has not.
     pub fn value<V: Clone + Debug + 'static>(&self, build: impl Fn() -> V) -> Option<V> {
         if self.role == Role::Follower {
-            let position = self.values_used.replace(self.values_used.get() + 1);
-            let value = self
-                .script
-                .borrow()
-                .values
-                .get(position)?
-                .downcast_ref::<V>()?
-                .clone();
-            return Some(self.shows(value));
+            let value = self.with(|shown| {
+                shown.values_used += 1;
+                shown.script.values.get(shown.values_used - 1).cloned()
+            })?;
+            return Some(self.shows(value.downcast_ref::<V>()?.clone()));
         }
         let mut value = None;
         self.attempt(Blame::Generator, &mut || {
-            value = Some(repeating(self.case, &build))
+            value = Some(self.keys.next(self.case, &build))
         });
         let value = self.shows(value?);
         if self.role == Role::Leader {
-            self.script.borrow_mut().values.push(Rc::new(value.clone()));
+            let kept = Rc::new(value.clone());
+            self.with(|shown| shown.script.values.push(kept));
         }
         Some(value)
     }
@@ -151,70 +279,56 @@ impl<'a> Turn<'a> {
     }
 
     fn run_erased(&self, code: &mut dyn FnMut()) {
-        let case = self.case;
-        let outer = case.inputs.keeps_results.replace(self.is_shown);
-        let outer_has_begun = case.inputs.step_has_begun.replace(false);
+        let chooser = &self.case.chooser;
         let mut attempt = || self.attempt(Blame::Function, code);
-        let was_taken = match &self.role {
+        self.is_complete.set(match &self.role {
             Role::Alone => attempt(),
             Role::Leader => {
-                let (was_taken, mark) = reuse::marked(&case.chooser, attempt);
-                self.script.borrow_mut().draws = Some(mark);
-                was_taken
+                self.with(|shown| shown.script.draws = Some(reuse::mark(chooser)));
+                let (is_complete, mark) = reuse::marked(chooser, attempt);
+                self.with(|shown| shown.script.draws = Some(mark));
+                is_complete
             }
             Role::Follower => self
-                .script
-                .borrow()
-                .draws
-                .as_ref()
-                .is_some_and(|mark| reuse::again(&case.chooser, mark, attempt)),
-        };
-        case.inputs.keeps_results.set(outer);
-        // One that is given up halfway may have changed the state, and so belongs to its history.
-        let has_changed = case.inputs.step_has_begun.replace(outer_has_begun);
-        if self.is_shown {
-            let results = std::mem::take(&mut case.inputs.extras().results);
-            self.results
-                .replace((was_taken || has_changed).then_some(results));
-        }
+                .with(|shown| shown.script.draws.take())
+                .is_some_and(|mark| reuse::again(chooser, &mark, attempt)),
+        });
     }
 
-    fn text(&self, pieces: &[Piece], has_values: bool) -> String {
-        let texts = self.texts.borrow();
-        let text = pieces.iter().map(|piece| match piece {
-            Piece::Value(position, _) if has_values => texts[*position].as_str(),
-            Piece::Value(_, code) | Piece::Code(code) => code,
+    fn text(&self, values: Option<&[String]>) -> String {
+        let text = self.pieces.iter().map(|piece| match (piece, values) {
+            (Piece::Value(position, _), Some(values)) => values[*position].as_str(),
+            (Piece::Value(_, code) | Piece::Code(code), _) => code,
         });
         text.collect()
     }
 
     /// The step as code, with its results. `None` if it is not shown, or was passed over.
-    pub(super) fn line(&self, pieces: &[Piece]) -> Option<Line> {
-        let value = self.results.borrow().as_ref()?.join(", ");
-        Some(Line {
-            name: self.text(pieces, true),
-            value,
+    pub(super) fn taken(&self) -> Option<Taken> {
+        // One that is given up halfway may have changed the state, and so belongs to its history.
+        let is_taken = self.is_complete.get() || self.has_begun.get();
+        let shown = &mut *self.shown.as_ref().filter(|_| is_taken)?.borrow_mut();
+        let results = std::mem::take(&mut shown.results);
+        let line = Line {
+            name: self.text(Some(&shown.values)),
+            value: results.texts.join(", "),
             part: Part::Step,
-        })
+        };
+        Some(Taken { line, results })
     }
 
-    pub(super) fn show_start(&self, pieces: &[Piece]) {
-        if self.is_shown {
+    pub(super) fn show_start(&self) {
+        self.with(|Shown { values, .. }| {
             // A `draw` in a loop or a branch has no one value to show.
-            let places = pieces
-                .iter()
-                .filter(|piece| matches!(piece, Piece::Value(..)))
-                .count();
-            let text = self.text(pieces, places == self.texts.borrow().len());
+            let is_place = |piece: &&Piece| matches!(piece, Piece::Value(..));
+            let places = self.pieces.iter().filter(is_place).count();
+            let text = self.text((places == values.len()).then_some(values));
             self.case.journal.note(&text, Part::Step, String::new());
-        }
+        });
     }
 }
 
-/// Builds a value that often repeats an earlier one of its type, as keys do.
-pub(crate) fn repeating<V>(case: &Case, build: impl FnOnce() -> V) -> V {
-    let in_sixteen = case
-        .chooser
-        .random(|rng| [2, 6, 9, 12][rng.theme as usize >> 24 & 3]);
-    reuse::recurring(&case.chooser, label_of::<V>(), in_sixteen, build)
+/// A verdict is a claim, and `()` tells nothing.
+fn is_something<R>() -> bool {
+    ![type_name::<()>(), type_name::<Verdict>()].contains(&type_name::<R>())
 }
