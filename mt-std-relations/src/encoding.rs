@@ -3,8 +3,13 @@
 use std::io;
 use std::path::Path;
 
-/// The text of a file in UTF-8, or UTF-16 with a byte order mark, with `\n` for every line end.
+/// Like [`decode`], with `\n` for every line end.
 pub(crate) fn read_text(path: &Path) -> io::Result<String> {
+    decode(path).map(|text| mt_core::files::plain_lines(&text))
+}
+
+/// The text of a file in UTF-8, or UTF-16 with a byte order mark.
+pub(crate) fn decode(path: &Path) -> io::Result<String> {
     let bytes = std::fs::read(path)?;
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     if is_malformed {
@@ -13,5 +18,5 @@ pub(crate) fn read_text(path: &Path) -> io::Result<String> {
         let cause = format!("line {line} is not {}; save it as UTF-8", encoding.name());
         return Err(io::Error::new(io::ErrorKind::InvalidData, cause));
     }
-    Ok(mt_core::files::plain_lines(&text))
+    Ok(text.trim_start_matches('\u{feff}').into())
 }

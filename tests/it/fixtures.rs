@@ -38,7 +38,8 @@ fn with_line_ends(text: &str, end: &str) -> String {
 #[test]
 fn quotes_are_read_as_a_spreadsheet_reads_them() {
     for (table, expected) in [
-        ("text\na\n\"\"\n\nb\n", &["a", "", "b"][..]),
+        ("id,text\r\n1,\"a\r\nb\"\r\n", &["a\r\nb"][..]),
+        ("text\na\n\"\"\n\nb\n", &["a", "", "b"]),
         (
             "id, text\n1, a 5\" disk \n2, \" b, c \" \n\"3\",\"\"\"\"",
             &["a 5\" disk", " b, c ", "\""],
@@ -207,4 +208,25 @@ fn a_spreadsheets_habits_are_named() {
         read_as_tickets("a.csv", "Tickets,,\nid,text,amount\n1,a,5\n"),
         &["delete any title"],
     );
+}
+
+#[test]
+fn a_whole_number_may_have_a_decimal_point() {
+    #[derive(serde::Deserialize)]
+    struct Order {
+        count: u32,
+    }
+    let _folder = saved("rows.csv", "count\n2.0\n");
+    assert_eq!(csv(file())[0].parse::<u8>("count"), 2);
+    assert_eq!(
+        metamorphic::fixtures::typed::<Order>(csv(file()))[0].count,
+        2
+    );
+    for count in ["2.5", "2.000"] {
+        let _folder = saved("rows.csv", format!("count\n{count}\n"));
+        assert_says(
+            run(suite! { for row in each(csv(file())) { row.parse::<u32>("count") > 0 } }),
+            &["rows.csv:2", count],
+        );
+    }
 }
