@@ -54,7 +54,7 @@ pub fn describe(share: &Option<Share>) -> String {
     )
 }
 
-fn share(record: &Record, Label { held, violated }: &Label) -> Option<Share> {
+fn share(record: &Record, Label { held, violated, .. }: &Label) -> Option<Share> {
     let runs = held + violated;
     let inputs = record.rate.as_ref().and_then(|rate| rate.inputs);
     let (low, high) = interval::of_group(*held, runs, record.settings.repeat, inputs);
@@ -79,6 +79,7 @@ fn overall(record: &Record) -> Option<Share> {
             &Label {
                 held: record.counts.held,
                 violated: record.counts.violated,
+                ..Label::default()
             },
         ),
     }

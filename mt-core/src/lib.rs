@@ -13,6 +13,8 @@ pub mod literals;
 
 pub mod codec;
 
+pub mod secrets;
+
 // 2. Choices.
 pub mod choice;
 

@@ -11,6 +11,7 @@ use crate::text::text;
 /// The options that are not one plain value.
 const OTHERS: &[&str] = &[
     "known",
+    "compare",
     "generate",
     "example",
     "tolerance",
@@ -26,6 +27,7 @@ pub struct Options {
     /// Names and values for the runtime, outermost first.
     pub values: Vec<(String, String)>,
     pub tolerance: Option<Expr>,
+    pub compare: Option<Expr>,
     /// Attributes for the test function, such as `ignore`.
     pub passed: Vec<Attribute>,
     pub cfg: Vec<Attribute>,
@@ -152,6 +154,7 @@ impl Options {
         };
         let value = match name.as_str() {
             "tolerance" => text(self.tolerance.insert(meta.value()?.parse()?)),
+            "compare" => text(self.compare.insert(meta.value()?.parse()?)),
             "allow" => {
                 list("constant_output")?;
                 return meta.parse_nested_meta(|check| match text(&check.path) {
@@ -225,13 +228,10 @@ impl Options {
             "system" => {
                 list("model = \"name\", temperature = 0.7")?;
                 return meta.parse_nested_meta(|fact| {
-                    let value = literal(&fact, "a literal, as in `model = \"name\"`", |value| {
-                        Some(if let Lit::Str(text) = value {
-                            text.value()
-                        } else {
-                            text(value)
-                        })
+                    let value = fact.value().map_err(|_| {
+                        fact.error("expected a name and its value, as in `model = \"name\"`")
                     })?;
+                    let value = fact_text(&value.parse()?);
                     self.values
                         .push((format!("system.{}", text(&fact.path)), value));
                     Ok(())
@@ -255,6 +255,16 @@ impl Options {
         };
         self.values.push((name, value));
         Ok(())
+    }
+}
+
+/// A literal is its own text. Any other value of `system(…)` is worked out when the test runs.
+fn fact_text(value: &Expr) -> String {
+    let tokens = quote::ToTokens::to_token_stream(value);
+    match syn::parse2(tokens) {
+        Ok(Lit::Str(string)) => string.value(),
+        Ok(literal) => text(&literal),
+        Err(_) => format!("{}{}", mt_options::COMPUTED, text(value)),
     }
 }
 

@@ -1,4 +1,7 @@
-//! What `METAMORPHIC_CALLS` asks of recordings.
+//! What `METAMORPHIC_CALLS` asks of recordings, and how the system that they belong to is named.
+
+/// Starts a value of `system(…)` that is the text of an expression. No literal is likely to.
+pub const COMPUTED: char = '\u{1f}';
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CallMode {

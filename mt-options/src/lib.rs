@@ -9,7 +9,7 @@ mod values;
 
 use std::time::Duration;
 
-pub use calls::CallMode;
+pub use calls::{COMPUTED, CallMode};
 pub use check::Check;
 pub use hash::StableHasher;
 pub use values::{duration, flag};
@@ -79,6 +79,8 @@ pub struct Options {
     pub allowed: Vec<Check>,
     /// The source text of the tolerance, whose value only generated code knows.
     pub tolerance: Option<String>,
+    /// The same for `compare`.
+    pub compare: Option<String>,
     /// The source text of each negative control.
     pub catches: Vec<String>,
     /// The source text of each `example(…)`, and of each pair in a `generate(…)`.
@@ -136,6 +138,7 @@ impl Options {
                 .allowed
                 .extend(value.split(", ").filter_map(Check::named)),
             "tolerance" => self.tolerance = Some(value.into()),
+            "compare" => self.compare = Some(value.into()),
             "example" => self
                 .examples
                 .extend(value.split(LIST_BREAK).map(String::from)),

@@ -10,8 +10,11 @@ pub(crate) fn read_text(path: &Path) -> io::Result<String> {
 
 /// The text of a file in UTF-8, or UTF-16 with a byte order mark.
 pub(crate) fn decode(path: &Path) -> io::Result<String> {
-    let bytes = std::fs::read(path)?;
-    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    decode_bytes(&std::fs::read(path)?)
+}
+
+pub(crate) fn decode_bytes(bytes: &[u8]) -> io::Result<String> {
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     if is_malformed {
         let before = text.split('\u{fffd}').next().unwrap_or_default();
         let line = 1 + before.matches('\n').count();

@@ -48,10 +48,10 @@ fn format_1_still_opens_however_it_was_saved() {
 
 #[test]
 fn a_damaged_recording_is_an_error_with_its_line() {
-    replay(&SAMPLE[..SAMPLE.len() - 5])
+    replay(&format!("{}\n", &SAMPLE[..SAMPLE.len() - 5]))
         .expect(false, &["halves.jsonl:4: this is not a recorded call"]);
-    replay(&SAMPLE.replace("\"format\":1", "\"format\":2"))
-        .expect(false, &["halves.jsonl:1: format 2 is newer"]);
+    replay(&SAMPLE.replace("\"format\":1", "\"format\":3"))
+        .expect(false, &["halves.jsonl:1: format 3 is newer"]);
     replay(&SAMPLE.replace("\"request\":5", "\"request\":6")).expect(
         false,
         &[

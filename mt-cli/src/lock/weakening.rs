@@ -59,6 +59,11 @@ fn weakened(old: &Options, new: &Options) -> Vec<&'static str> {
             "generate",
             tokens(&old.generators.join(",")) != tokens(&new.generators.join(",")),
         ),
+        (
+            "compare",
+            tokens(old.compare.as_deref().unwrap_or_default())
+                != tokens(new.compare.as_deref().unwrap_or_default()),
+        ),
         ("fork", old.fork && !new.fork),
         ("ignore", new.ignore && !old.ignore),
         ("live", new.live && !old.live),

@@ -9,7 +9,6 @@ use crate::model::{Blame, Ending};
 pub struct Conclusion {
     ending: Cell<Option<Ending>>,
     blame: Cell<Blame>,
-    is_rerun: Cell<bool>,
     /// The known fault whose condition the inputs meet.
     known: Cell<Option<&'static str>>,
     /// Whether a claim or an assertion has run, in a block that does not end in one.
@@ -21,16 +20,14 @@ impl Conclusion {
         Self {
             ending: Cell::new(None),
             blame: Cell::new(Blame::Function),
-            is_rerun: Cell::new(false),
             known: Cell::new(None),
             has_claimed: Cell::new(false),
         }
     }
 
     #[inline(always)]
-    pub(super) fn begin(&self, is_rerun: bool) {
+    pub(super) fn begin(&self) {
         self.blame.set(Blame::Function);
-        self.is_rerun.set(is_rerun);
         self.has_claimed.set(false);
     }
 
@@ -75,11 +72,6 @@ impl Conclusion {
             harmless @ (None | Some(Ending::Held | Ending::Discarded { .. })) => harmless,
             failure => self.ending.replace(failure),
         }
-    }
-
-    /// Whether the case has met an error before, so that one more counts.
-    pub fn is_rerun(&self) -> bool {
-        self.is_rerun.get()
     }
 
     pub(crate) fn blame(&self) -> Blame {

@@ -56,7 +56,12 @@ pub fn cover(share: f64, label: &str, condition: bool) {
         ));
     }
     match current() {
-        Some(case) => case.watch.saw_label(label, share, condition),
+        Some(case) => {
+            case.watch.saw_label(label, share, condition);
+            if condition && case.options.pass_rate.is_some() {
+                case.journal.edit(|notes| notes.labels.push(label.into()));
+            }
+        }
         None => note_stray(format!("the label {label:?}")),
     }
 }

@@ -1,8 +1,7 @@
-//! Counts, times and paces calls, across all the threads of a run.
+//! Counts and times calls, across all the threads of a run.
 
 use std::any::Any;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
 
 use crate::model::Calls;
 
@@ -73,7 +72,16 @@ impl Meter {
 
     /// Takes back a call that was counted and then not made.
     pub(crate) fn refund(&self, function: &str) {
-        self.edit(function, |calls| calls.count -= 1);
+        self.edit(function, |calls| {
+            calls.count = calls.count.saturating_sub(1)
+        });
+    }
+
+    pub(crate) fn add_tokens(&self, function: &str, input: u64, output: u64) {
+        self.edit(function, |calls| {
+            calls.input_tokens += input;
+            calls.output_tokens += output;
+        });
     }
 
     pub(crate) fn add_time(&self, function: &str, seconds: f64) {
@@ -83,17 +91,4 @@ impl Meter {
             calls.longest = calls.longest.max(seconds);
         });
     }
-}
-
-/// Spaces the calls to a function evenly. Relations run side by side against one service, so the
-/// whole process waits in one line.
-pub(super) fn wait_for_turn(function: &str, pace: Duration) {
-    static NEXT_TURNS: Mutex<Vec<(String, Instant)>> = Mutex::new(Vec::new());
-    let now = Instant::now();
-    let mut turns = NEXT_TURNS.lock().unwrap_or_else(PoisonError::into_inner);
-    let known = turns.iter().position(|(known, _)| known == function);
-    let turn = known.map_or(now, |position| turns.swap_remove(position).1.max(now));
-    turns.push((function.into(), turn + pace));
-    drop(turns);
-    std::thread::sleep(turn - now);
 }

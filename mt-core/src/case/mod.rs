@@ -11,9 +11,12 @@ mod conclusion;
 mod inputs;
 mod journal;
 mod labels;
+pub mod marks;
 mod meter;
+mod pacing;
 mod panics;
 mod steps;
+pub mod tries;
 mod watch;
 
 use std::cell::RefCell;
@@ -36,10 +39,14 @@ pub(crate) use journal::{Listener, shown};
 pub(crate) use labels::Running;
 pub use labels::{classify, cover, label_origin, note};
 pub(crate) use meter::Meter;
+use pacing::Pacer;
 pub(crate) use panics::Quiet;
 use watch::Watch;
 
-use crate::model::{Description, Detail, Ending, Event, Plan, Trial};
+use crate::model::{Description, Detail, Ending, NOISE_PROBE, Plan, Trial};
+
+/// The reason for discarding a case whose transformation did nothing.
+pub(crate) const UNCHANGED: &str = "a follow-up that equals its source";
 
 /// The compiled form of a statement. It returns early when the case did not hold.
 pub type Body = fn(&Case);
@@ -49,8 +56,6 @@ pub type Body = fn(&Case);
 pub(crate) struct Policy {
     /// Whether a failed `?` can be a violation.
     pub judges_errors: bool,
-    /// Whether a case that met an error runs once more.
-    pub reruns_errors: bool,
     /// Whether answers may be recorded, so that a fixture must always ask the same questions.
     pub may_record: bool,
     /// Whether a case ends in place of its first costly call.
@@ -60,9 +65,8 @@ pub(crate) struct Policy {
 impl Policy {
     pub(crate) fn of(options: &Options) -> Self {
         Self {
-            judges_errors: !options.allows(Check::Errors),
-            reruns_errors: options.is_costly() && !options.allows(Check::Errors),
-            may_record: options.is_costly() || CallMode::current() != CallMode::Live,
+            judges_errors: !options.is_costly() && !options.allows(Check::Errors),
+            may_record: options.is_costly(),
             previews: false,
         }
     }
@@ -81,7 +85,8 @@ pub struct Case {
     pub path: &'static str,
     pub options: Options,
     call_mode: CallMode,
-    nesting: calling::Nesting,
+    relation: Option<Description>,
+    calls: calling::Calls,
 }
 
 thread_local! {
@@ -116,7 +121,7 @@ impl Case {
         meter: Meter,
         listener: Option<Listener>,
     ) -> Rc<Self> {
-        Rc::new(Self {
+        let case = Self {
             chooser: Chooser::new(),
             inputs: Inputs::default(),
             journal: Journal::new(listener),
@@ -127,8 +132,13 @@ impl Case {
             path: relation.map_or("", |relation| relation.path()),
             options: relation.map_or_else(Options::default, |relation| (relation.options)()),
             call_mode: relation.map_or(CallMode::Live, |_| CallMode::current()),
-            nesting: calling::Nesting::default(),
-        })
+            relation,
+            calls: calling::Calls::default(),
+        };
+        case.watch
+            .sees_all_follow_ups
+            .set(case.options.pass_rate.is_some() && !case.options.allows(Check::UnchangedInput));
+        Rc::new(case)
     }
 
     /// Runs `body` outside any relation, as a generator does in a plain `proptest!`.
@@ -138,29 +148,18 @@ impl Case {
         case.run(plan, Detail::Record, body)
     }
 
-    /// Runs `body`, and after an error once more. The caller has entered this case.
+    /// The caller has entered this case.
     pub(crate) fn run(&self, plan: &Plan, detail: Detail, body: &dyn Fn(&Self)) -> Trial {
-        // With `retry`, each call has had its further tries by the time that an error counts.
-        let has_retried = self.policy.reruns_errors && self.options.retry.is_some();
-        let first = self.run_once(plan, detail, body, has_retried);
-        if !matches!(first.ending, Ending::Errored { .. })
-            || !self.policy.reruns_errors
-            || has_retried
-        {
-            return first;
-        }
-        self.journal.tell(Event::Restarted);
-        self.run_once(plan, detail, body, true)
-    }
-
-    #[inline(always)]
-    fn run_once(&self, plan: &Plan, detail: Detail, body: &dyn Fn(&Self), is_rerun: bool) -> Trial {
         self.chooser.begin(plan, detail);
         self.inputs.begin(plan);
         self.journal.begin(detail);
-        self.conclusion.begin(is_rerun);
+        self.conclusion.begin();
+        self.calls.begin();
         self.contain(|| body(self));
-        let ending = self.conclusion.take();
+        let mut ending = self.conclusion.take();
+        if self.watch.sees_all_follow_ups.get() {
+            ending = self.unless_unchanged(ending);
+        }
         self.watch.end_case(
             &ending,
             self.inputs.fixtures(),
@@ -174,6 +173,30 @@ impl Case {
             ending,
             notes: self.journal.take(),
         }
+    }
+
+    /// Two runs on one input measure noise, and say nothing about a pass rate.
+    fn unless_unchanged(&self, ending: Ending) -> Ending {
+        let is_unchanged = self.watch.has_changed.take() == Some(false);
+        match ending {
+            Ending::Held | Ending::Violated { .. }
+                if is_unchanged && self.inputs.turn().1 != NOISE_PROBE =>
+            {
+                Ending::Discarded {
+                    reason: UNCHANGED.into(),
+                }
+            }
+            ending => ending,
+        }
+    }
+
+    fn pacer(&self) -> Pacer {
+        Pacer::of(
+            &self
+                .relation
+                .map(|relation| relation.root())
+                .unwrap_or_default(),
+        )
     }
 
     /// Runs a part of the case, and turns an unwind out of it into the case's ending.

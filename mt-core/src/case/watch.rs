@@ -25,6 +25,9 @@ pub struct Watch {
     /// The signs of [`Self::expect`], of which there may be many, so they are sent only once.
     expected: RefCell<Vec<Sign>>,
     has_news: Cell<bool>,
+    /// Whether every case's follow-up is looked at, and if one was, whether it changed its input.
+    pub(super) sees_all_follow_ups: Cell<bool>,
+    pub(super) has_changed: Cell<Option<bool>>,
 }
 
 impl Watch {
@@ -114,10 +117,11 @@ impl Watch {
     }
 
     pub fn wants_follow_up(&self) -> bool {
-        self.settled.get() & INPUT_CHANGED == 0
+        self.settled.get() & INPUT_CHANGED == 0 || self.sees_all_follow_ups.get()
     }
 
     pub fn saw_follow_up(&self, pair: &str, changed: bool) {
+        self.has_changed.update(|any| any.max(Some(changed)));
         self.sign(INPUT_CHANGED, SignKind::InputChanged, pair, changed);
     }
 

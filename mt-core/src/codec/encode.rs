@@ -143,6 +143,30 @@ impl<'a> Serializer for Encoder<'a> {
         self.parts(None)
     }
 
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Encoded {
+        let mut parts = self.parts(None)?;
+        items.into_iter().try_for_each(|item| parts.push(&item))?;
+        let list = parts.finish(false)?;
+        // Only its name tells a set from a list.
+        let name = std::any::type_name::<I>().split('<').next();
+        let is_set = name.is_some_and(|name| name.ends_with("HashSet"));
+        Ok(if is_set { in_order(list) } else { list })
+    }
+
+    fn collect_map<K: Serialize, V: Serialize, I: IntoIterator<Item = (K, V)>>(
+        self,
+        entries: I,
+    ) -> Encoded {
+        let mut parts = self.parts(None)?;
+        for (key, value) in entries {
+            ser::SerializeMap::serialize_entry(&mut parts, &key, &value)?;
+        }
+        let map = ser::SerializeMap::end(parts)?;
+        let name = std::any::type_name::<I>().split('<').next();
+        let is_hashed = name.is_some_and(|name| name.ends_with("HashMap"));
+        Ok(if is_hashed { in_order(map) } else { map })
+    }
+
     fn serialize_tuple(self, _: usize) -> Result<Parts<'a>, Error> {
         self.parts(None)
     }
@@ -178,6 +202,16 @@ impl<'a> Serializer for Encoder<'a> {
     ) -> Result<Parts<'a>, Error> {
         self.parts(Some(variant))
     }
+}
+
+/// Sorts the entries of a hash table, so that equal tables have one text.
+fn in_order(table: Value) -> Value {
+    let Value::Array(entries) = table else {
+        return table;
+    };
+    let keyed = Vec::from_iter(entries.into_iter().map(|entry| (entry.to_string(), entry)));
+    let sorted = crate::sorting::sorted(keyed, |a, b| a.0.cmp(&b.0));
+    sorted.into_iter().map(|(_, entry)| entry).collect()
 }
 
 pub(super) struct Parts<'a> {

@@ -11,7 +11,7 @@ use std::cell::Cell;
 use serde_core::de::DeserializeOwned;
 use serde_core::{Deserialize, Serialize};
 
-pub use syntax::{SyntaxError, parse};
+pub use syntax::{SyntaxError, parse, parse_with};
 pub use to_json::ToJson;
 pub(crate) use to_json::{json_enums, json_names, json_structs};
 pub use value::Value;
@@ -29,7 +29,7 @@ pub(crate) fn to_value<T: Serialize>(value: &T) -> Result<Value, String> {
     encoded.map_err(|error| error.to_string())
 }
 
-pub(crate) fn from_value<T: DeserializeOwned>(value: Value) -> Result<T, String> {
+pub fn from_value<T: DeserializeOwned>(value: Value) -> Result<T, String> {
     T::deserialize(decode::Decoder::<false>(value)).map_err(|error| error.to_string())
 }
 
@@ -37,4 +37,10 @@ pub(crate) fn from_value<T: DeserializeOwned>(value: Value) -> Result<T, String>
 pub(crate) fn restore<T: Deserialize<'static>>(text: &str) -> Result<T, String> {
     let value = parse(text).map_err(|error| error.to_string())?;
     T::deserialize(decode::Decoder::<true>(value)).map_err(|error| error.to_string())
+}
+
+/// Like `to_value`, for a value of any size.
+pub fn to_large_value<T: Serialize + ?Sized>(value: &T) -> Result<Value, String> {
+    let encoded = value.serialize(encode::Encoder(&Cell::new(usize::MAX)));
+    encoded.map_err(|error| error.to_string())
 }

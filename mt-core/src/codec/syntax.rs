@@ -48,6 +48,14 @@ impl Display for SyntaxError {
 }
 
 pub fn parse(text: &str) -> Result<Value, SyntaxError> {
+    parse_with(text, number)
+}
+
+/// Like [`parse`], with the value that `number` makes of each number's text.
+pub fn parse_with(
+    text: &str,
+    number: fn(&str) -> Result<Value, SyntaxError>,
+) -> Result<Value, SyntaxError> {
     let mut parser = SliceJsonParser::new(text.as_bytes());
     // The arrays and objects that have begun, each with the key of its next field.
     let mut open: Vec<(Value, String)> = Vec::new();

@@ -19,7 +19,7 @@ impl Braces {
     }
 }
 
-pub(super) fn fingerprint(value: &dyn Debug) -> u64 {
+pub fn fingerprint(value: &dyn Debug) -> u64 {
     // The two zeros are equal.
     let text = format!("{value:?}").replace("-0.0", "0.0");
     let mut bytes = text.bytes();
@@ -58,7 +58,7 @@ pub(super) fn fingerprint(value: &dyn Debug) -> u64 {
 
 /// Whether equal values of this type are sure to have one fingerprint. A user's type is not: its
 /// `==` may ignore what its `Debug` shows.
-pub(super) fn is_faithful<T>() -> bool {
+pub fn is_faithful<T>() -> bool {
     const PRIMITIVE: &str =
         "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64 bool char str";
     const STANDARD: &str = "String Vec VecDeque LinkedList BTreeSet BTreeMap HashSet HashMap RandomState \

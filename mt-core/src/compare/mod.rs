@@ -13,6 +13,7 @@ use std::ops::Not;
 
 pub use approx::{Approx, close};
 pub use collections::{disjoint, overlap, prefix, same_elements, subsequence, subset, superset};
+pub use fingerprint::{fingerprint, is_faithful};
 pub use partition::same_partition;
 pub use tolerance::{Tolerance, abs, rel, ulps};
 

@@ -24,6 +24,8 @@ pub(super) struct Executor {
     pub meter: Meter,
     evidence: Evidence,
     heartbeat: Option<Heartbeat>,
+    /// Where calls are costly, the further tries of a case that times out.
+    retries: Option<u64>,
 }
 
 impl Executor {
@@ -58,6 +60,7 @@ impl Executor {
             meter,
             evidence: Evidence::default(),
             heartbeat: Heartbeat::new(target, settings),
+            retries: options.is_costly().then(|| options.retry.unwrap_or(0)),
         }
     }
 
@@ -94,7 +97,13 @@ impl Executor {
     fn run_begun(&mut self, plan: &Plan, detail: Detail) -> Trial {
         let trial = match &mut self.host {
             Host::Here { worker, .. } => worker.run(plan, detail),
-            Host::Away(supervisor) => supervisor.run(plan, detail, &mut self.evidence),
+            Host::Away(supervisor) => {
+                let mut run = || supervisor.run(plan, detail, &mut self.evidence);
+                match self.retries {
+                    Some(retries) => super::errors::without_timeouts(retries, run),
+                    None => run(),
+                }
+            }
         };
         if let Some(heartbeat) = &self.heartbeat {
             heartbeat.end();

@@ -5,6 +5,7 @@ mod checks;
 mod child;
 mod controls;
 mod crash_note;
+mod errors;
 pub(crate) mod examination;
 mod executor;
 mod failures;

@@ -1,6 +1,6 @@
 //! The statistics of `pass_rate`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use mt_options::{Check, StableHasher};
 
@@ -27,7 +27,7 @@ pub(super) fn decide(rate: &Rate) -> Result<(), Problem> {
         let advice = match rate.inputs {
             Some(inputs) => format!(
                 "it rests on {inputs} distinct input(s), to which `cases` and `repeat` add none; add fixtures, or lower `pass_rate` to {:.2}\n\
-                 even with no violation, this threshold takes {least} fixtures",
+                 even with no violation, this threshold takes {least} fixtures; if `each` only lists settings beside a random input, use `one_of`",
                 (100.0 * low).floor() / 100.0
             ),
             None => format!(
@@ -49,17 +49,19 @@ pub(super) fn judge_groups(outcome: &mut Outcome) -> Result<(), Problem> {
     let mut undecided = None;
     for label in outcome.evidence.labels.clone() {
         let runs = label.held + label.violated;
-        let (low, high) = interval::of_group(label.held, runs, options.repeat(), overall.inputs);
-        let facts = format!(
+        let inputs = overall.groups.get(&label.name).copied();
+        let (low, high) = interval::of_group(label.held, runs, options.repeat(), inputs);
+        let mut facts = format!(
             "the group {:?} held in {} of {runs} runs",
             label.name, label.held
         );
+        facts.extend(inputs.map(|inputs| format!(" of {inputs} fixture(s)")));
         let Err(problem) = decide(&Rate {
             held: label.held,
             runs,
             low,
             high,
-            ..overall
+            ..overall.clone()
         }) else {
             continue;
         };
@@ -100,9 +102,14 @@ pub(super) struct RateTally {
     cases: u64,
     first_cases: Vec<u64>,
     answers: HashMap<u64, u64>,
-    /// The hashes of the inputs of cases that have a fixture.
-    fixture_inputs: HashSet<u64>,
+    /// The hashes of the fixtures that were checked, and of those with each label.
+    fixtures: HashSet<u64>,
+    groups: BTreeMap<String, HashSet<u64>>,
     compares_noise: bool,
+    /// Of the probes whose two answers differed, how many the claim accepted.
+    accepted_differences: u64,
+    /// Whether the claim has refused two equal answers, and so is no test of sameness.
+    wants_a_change: bool,
 }
 
 impl RateTally {
@@ -116,6 +123,7 @@ impl RateTally {
             disagreements: 0,
             noise_pairs: 0,
             inputs: None,
+            groups: BTreeMap::new(),
         };
         Self {
             rate,
@@ -124,8 +132,11 @@ impl RateTally {
             cases: 0,
             first_cases: Vec::new(),
             answers: HashMap::new(),
-            fixture_inputs: HashSet::new(),
+            fixtures: HashSet::new(),
+            groups: BTreeMap::new(),
             compares_noise: false,
+            accepted_differences: 0,
+            wants_a_change: false,
         }
     }
 
@@ -143,9 +154,14 @@ impl RateTally {
         if self.first_cases.len() < REMEMBERED {
             self.first_cases.push(index);
         }
-        if trial.fixture().is_some() {
-            self.fixture_inputs
-                .insert(StableHasher::of_text(&text_of(trial, Part::Input)));
+        if let Some(fixture) = trial.fixture().map(StableHasher::of_text) {
+            self.fixtures.insert(fixture);
+            for label in trial.notes.iter().flat_map(|notes| &notes.labels) {
+                self.groups
+                    .entry(label.clone())
+                    .or_default()
+                    .insert(fixture);
+            }
         }
         self.compares_noise |= trial
             .notes
@@ -166,7 +182,6 @@ impl RateTally {
             return self.add_noise(trial);
         }
         let is_violated = matches!(trial.ending, Ending::Violated { .. });
-        // A comparator that wants a change is not met by two equal answers either.
         let mut answers = trial
             .lines()
             .iter()
@@ -177,6 +192,8 @@ impl RateTally {
         });
         self.rate.noise_pairs += u64::from(is_violated || trial.ending == Ending::Held);
         self.rate.disagreements += u64::from(is_violated && differs);
+        self.accepted_differences += u64::from(trial.ending == Ending::Held && differs);
+        self.wants_a_change |= is_violated && !differs && first.is_some();
     }
 
     fn close_case(&mut self) {
@@ -215,13 +232,9 @@ impl RateTally {
     }
 
     /// Repeats of one random input are not independent, so they count for as much as the spread
-    /// between inputs shows. A fixture counts once, and a statement with no input by its runs.
-    pub(super) fn rate(
-        mut self,
-        Extent {
-            fixtures, sampled, ..
-        }: Extent,
-    ) -> Rate {
+    /// between inputs shows. A fixture counts once, whatever is drawn beside it, as the system may
+    /// ignore that. A statement with no input counts by its runs.
+    pub(super) fn rate(mut self, Extent { sampled, .. }: Extent) -> Rate {
         self.close_case();
         let runs = self.rate.runs as f64;
         let cases = self.cases as f64;
@@ -231,7 +244,7 @@ impl RateTally {
             / (runs * runs)
             * cases
             / (cases - 1.0);
-        let distinct = self.fixture_inputs.len() as u64;
+        let distinct = self.fixtures.len() as u64;
         let effective = match share * (1.0 - share) / variance {
             _ if distinct > 0 => distinct as f64,
             _ if !sampled => runs,
@@ -239,12 +252,16 @@ impl RateTally {
             _ => cases,
         };
         let (low, high) = wilson(share * effective, effective, Z);
+        if self.wants_a_change {
+            self.rate.disagreements += self.accepted_differences;
+        }
+        for (label, fixtures) in self.groups {
+            self.rate.groups.insert(label, fixtures.len() as u64);
+        }
         Rate {
             low,
             high,
-            // With a random input beside the fixture, more cases do help.
-            inputs: Some(distinct)
-                .filter(|&distinct| distinct > 0 && (!sampled || distinct <= fixtures)),
+            inputs: (distinct > 0).then_some(distinct),
             ..self.rate
         }
     }

@@ -9,7 +9,7 @@ use super::failures::Failures;
 use super::pinned::{self, NamedPin};
 use super::relation::Relation;
 use super::target::Target;
-use super::{checks, controls, sampling};
+use super::{checks, controls, errors, samples, sampling};
 use crate::case::{Body, Running};
 use crate::model::{Outcome, Problem, ProblemKind, Settings};
 
@@ -142,6 +142,7 @@ fn run_body(
     for message in running.warnings() {
         outcome.warn(Check::OtherThread, message);
     }
-    ran?;
+    samples::warn_of_one_answer(outcome);
+    errors::judge(outcome, ran)?;
     checks::judge(outcome)
 }

@@ -161,7 +161,7 @@ impl Supervisor {
                 }
                 Ok(Reply::Event(event)) => {
                     match (&event, &link.peer) {
-                        (Event::SettingUp | Event::SetUp | Event::Restarted, _) => {
+                        (Event::SettingUp | Event::SetUp, _) => {
                             link.is_setting_up = matches!(event, Event::SettingUp);
                             started = Instant::now();
                         }

@@ -3,7 +3,11 @@
 use super::executor::Executor;
 use super::rate::RateTally;
 use super::{checks, samples};
+use crate::case::UNCHANGED;
 use crate::model::{Detail, Ending, Outcome, Plan, Problem, ProblemKind, Trial};
+
+/// Unlike other discards, a follow-up that equals its source has been paid for.
+const MOST_UNCHANGED: u64 = 40;
 
 /// Why a run ended before it had seen enough.
 pub(super) enum Stop {
@@ -31,6 +35,7 @@ pub(super) struct Tally<'a> {
     pub is_costly: bool,
     /// Whether too many discards end the run.
     pub limits_discards: bool,
+    unchanged: u64,
 }
 
 impl<'a> Tally<'a> {
@@ -41,6 +46,7 @@ impl<'a> Tally<'a> {
             rate: options.pass_rate.map(RateTally::new),
             is_costly: options.is_costly(),
             limits_discards: true,
+            unchanged: 0,
             outcome,
         }
     }
@@ -65,6 +71,12 @@ impl<'a> Tally<'a> {
         }
         if let Ending::Discarded { .. } = trial.ending {
             return Ok(false);
+        }
+        if let Some(notes) = &trial.notes {
+            self.outcome.counts.tries.add(notes.tries);
+        }
+        if self.is_costly {
+            samples::count_answer(self.outcome, trial);
         }
         if fresh.is_shown {
             if let Some(rate) = &mut self.rate {
@@ -120,6 +132,14 @@ impl<'a> Tally<'a> {
             samples::count_declined(self.outcome, reason, shown);
         }
         self.outcome.counts.add_discard(reason);
+        self.unchanged += u64::from(reason == UNCHANGED);
+        if self.unchanged >= MOST_UNCHANGED.max(20 * self.checked) {
+            return Err(ProblemKind::Empty.because(format!(
+                "the follow-up input equalled the source input in {} cases, and differed in {}\n\
+                 fix the transformation, or generate inputs that it changes; `#[mt(allow(unchanged_input))]` accepts this",
+                self.unchanged, self.checked
+            )));
+        }
         if !self.limits_discards {
             return Ok(());
         }

@@ -14,8 +14,8 @@ use crate::model::{
 json_structs! {
     Place { control, attempt, is_replaced }
     Briefing { policy, max_calls, calls }
-    Policy { judges_errors, reruns_errors, may_record, previews }
-    Calls { function, count, timed, seconds, longest }
+    Policy { judges_errors, may_record, previews }
+    Calls { function, count, timed, seconds, longest, input_tokens, output_tokens }
     Request { plan, detail, fatal_step }
     FatalStep { number, ending }
     Step { position, text }
@@ -27,7 +27,7 @@ json_structs! {
     Pinned { inputs, draws, drawn, hangs_for }
     Stored { name, json, choices, shown, steps }
     Trial { ending, notes }
-    Notes { record, trace, sides, claim, backtrace, stored, drawn, fixture, compares_noise, causes, steps, stale }
+    Notes { record, trace, sides, claim, backtrace, stored, drawn, fixture, compares_noise, causes, steps, stale, tries, labels }
     Trace { lines, omitted }
     FailedClaim { text, place }
     Evidence { signs, labels, origins, answers, refusals, outputs, extent }
@@ -40,7 +40,7 @@ json_structs! {
 json_enums! {
     Reply { Event(event), Done { trial, evidence } }
     Event {
-        SettingUp, SetUp, Restarted, Input(choices), Stored(input), Draw(choices), Drawn(json),
+        SettingUp, SetUp, Tries(tries), Input(choices), Stored(input), Draw(choices), Drawn(json),
         Line(line), Cause(key), Step(step), InStep(number), Stale(change), Called(function), Returned { function, seconds }
     }
     Plan { Fresh { seed, index, attempt, round }, Replay { record, redraw }, Extend { record, seed }, Pinned(pin), Example { number, seed } }

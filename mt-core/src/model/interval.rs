@@ -14,7 +14,7 @@ pub fn wilson(hits: f64, all: f64, z: f64) -> (f64, f64) {
 }
 
 /// The 95% interval of a group in which `held` of `runs` held. Repeats of one input say no more
-/// than one run of it, and no group has more distinct inputs than the whole relation.
+/// than one run of it, and a group rests on at most its distinct `inputs`.
 pub fn of_group(held: u64, runs: u64, repeat: u64, inputs: Option<u64>) -> (f64, f64) {
     let distinct = (runs as f64 / repeat.max(1) as f64).min(inputs.unwrap_or(u64::MAX) as f64);
     wilson(distinct * held as f64 / runs.max(1) as f64, distinct, Z)

@@ -12,6 +12,7 @@ pub mod record;
 mod settings;
 mod trace;
 mod trial;
+mod tries;
 
 pub(crate) use cause::Cause;
 pub use description::Description;
@@ -28,3 +29,4 @@ pub(crate) use trial::{
     Blame, Detail, Ending, Event, FatalStep, KNOWN, NOISE_PROBE, Notes, Pinned, Plan, Stale, Step,
     Stored, Trial,
 };
+pub(crate) use tries::{Failures, FirstTries};

@@ -48,6 +48,8 @@ pub(crate) struct Calls {
     pub timed: u64,
     pub seconds: f64,
     pub longest: f64,
+    pub input_tokens: u64,
+    pub output_tokens: u64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -67,6 +69,9 @@ pub(crate) struct Counts {
     /// The first few reasons for a discard, and how often each came up.
     pub discard_reasons: Vec<(String, u64)>,
     pub first_error: Option<String>,
+    pub tries: super::FirstTries,
+    /// How often a costly system gave each answer in a source run.
+    pub answers: BTreeMap<String, u64>,
 }
 
 impl Counts {
@@ -166,6 +171,8 @@ pub struct Rate {
     pub noise_pairs: u64,
     /// The number of distinct inputs that the interval rests on, where they come from fixtures.
     pub inputs: Option<u64>,
+    /// The same for each label.
+    pub groups: BTreeMap<String, u64>,
 }
 
 #[derive(Clone, Debug)]

@@ -31,8 +31,12 @@ pub struct Record {
     pub labels: BTreeMap<String, Label>,
     pub calls: BTreeMap<String, u64>,
     pub latency: BTreeMap<String, Latency>,
+    /// The `input` and `output` tokens that the run was billed for, if a client counted any.
+    pub tokens: BTreeMap<String, u64>,
     /// How each fixture fared, by its text.
     pub fixtures: BTreeMap<String, Label>,
+    /// How often a costly system gave each answer in a source run.
+    pub answers: BTreeMap<String, u64>,
     pub origins: Vec<String>,
     pub warnings: Vec<Warning>,
     pub rate: Option<Rate>,
@@ -94,6 +98,8 @@ pub struct Counts {
 pub struct Label {
     pub held: u64,
     pub violated: u64,
+    /// For a fixture, the calls of its first violated run, or else of its first run.
+    pub answers: Vec<Line>,
 }
 
 /// In seconds.
@@ -160,15 +166,15 @@ impl Record {
 json_structs! {
     Record {
         format, relation, commit, shard, timestamp, passed, status, seed, seconds, settings,
-        counts, discards, labels, calls, latency, fixtures, origins, warnings, rate, caught, samples, counterexample,
+        counts, discards, labels, calls, latency, tokens, fixtures, answers, origins, warnings, rate, caught, samples, counterexample,
         replay, report
     }
     Relation { package, path, statement, generators, labels, docs, pack, file, line, options }
     Settings { cases, time, timeout, warn, strict, fork, repeat, pass_rate, max_calls }
     Counts { held, violated, discarded, errored, pins }
-    Label { held, violated }
+    Label { held, violated, answers }
     Warning { check, message }
-    Rate { threshold, held, runs, low, high, disagreements, noise_pairs, inputs }
+    Rate { threshold, held, runs, low, high, disagreements, noise_pairs, inputs, groups }
     Latency { mean, longest }
     Case { ending, explanation, values, sides }
     Line { name, part, value }

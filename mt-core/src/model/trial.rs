@@ -1,6 +1,7 @@
 //! What a case is asked to do, and what came of it.
 
 use super::trace::{FailedClaim, Line, Trace};
+use super::tries::FirstTries;
 use crate::choice::{Choice, Record};
 
 /// The round in which a case runs again only to see whether the system agrees with itself.
@@ -193,8 +194,8 @@ pub(crate) enum Event {
     /// A generator or a shared system is being built, which `timeout` is not about.
     SettingUp,
     SetUp,
-    /// The case runs again after an error.
-    Restarted,
+    /// The count of its costly calls so far.
+    Tries(FirstTries),
     Input(Choice),
     Stored(Stored),
     Draw(Choice),
@@ -229,6 +230,9 @@ pub(crate) struct Notes {
     pub fixture: Option<String>,
     /// Whether a noise probe of this statement puts two source runs through its comparator.
     pub compares_noise: bool,
+    pub tries: FirstTries,
+    /// The labels that apply to it, under a `pass_rate`.
+    pub labels: Vec<String>,
     pub causes: Vec<String>,
     /// The steps that were chosen before there was an input to keep them.
     pub steps: Vec<Step>,
@@ -244,7 +248,7 @@ fn add_once<T: PartialEq>(items: &mut Vec<T>, item: T) {
 impl Notes {
     pub(crate) fn apply(&mut self, event: Event) {
         match event {
-            Event::Restarted => *self = Self::default(),
+            Event::Tries(tries) => self.tries = tries,
             Event::Input(choices) => self.record.get_or_insert_default().inputs.push(choices),
             Event::Draw(choices) => self.record.get_or_insert_default().draws.push(choices),
             Event::Stored(input) => self.stored.push(Stored {

@@ -11,7 +11,8 @@ use super::replay::replay;
 use crate::codec::ToJson;
 use crate::files;
 use crate::model::record::{self, Record, Status};
-use crate::model::{Description, Ending, Line, Outcome, ProblemKind, Shown};
+use crate::model::{Description, Ending, Line, Outcome, Part, ProblemKind, Shown};
+use crate::secrets::{self, hide};
 use crate::text::cut;
 
 const VALUE_WIDTH: usize = 16 * 1024;
@@ -19,6 +20,7 @@ const VALUE_WIDTH: usize = 16 * 1024;
 pub(crate) fn describe(relation: &Description) -> record::Relation {
     let mut options = BTreeMap::<String, String>::new();
     for &(name, value) in relation.written {
+        let value = value.trim_start_matches(mt_options::COMPUTED);
         let separator = match name {
             "allow" | "catches" => Some(", ".into()),
             "example" | "generate" | "protect" => Some(mt_options::LIST_BREAK.to_string()),
@@ -62,6 +64,68 @@ fn case(case: &Shown, outcome: &Outcome) -> record::Case {
     }
 }
 
+/// Whether `name` is a whole argument, or a part of one, of a call in the text `call`.
+fn is_argument(name: &str, call: &str) -> bool {
+    let arguments = call.split_once('(').unwrap_or_default().1;
+    let is_in_word = |next: Option<char>| next.is_some_and(|c| c.is_alphanumeric() || c == '_');
+    arguments.match_indices(name).any(|(start, _)| {
+        !is_in_word(arguments[..start].chars().next_back())
+            && !is_in_word(arguments[start + name.len()..].chars().next())
+    })
+}
+
+/// A sample keeps its inputs, and the arguments and results of the compared calls. Any other step
+/// may be a client, with its credentials.
+fn sample(shown: &Shown, outcome: &Outcome) -> record::Case {
+    let mut sample = case(shown, outcome);
+    let is_run = |line: &&Line| matches!(line.part, Part::SourceOutput | Part::FollowUpOutput);
+    let runs = Vec::from_iter(shown.trace.lines.iter().filter(is_run));
+    let is_passed = |name: &str| runs.iter().any(|run| is_argument(name, &run.name));
+    // What the statement does not spell is a note, or a part of an input's history.
+    let squeezed = |code: &str| String::from_iter(code.split_whitespace());
+    let statement = squeezed(outcome.relation.statement);
+    sample.values.retain(|line| {
+        line.part != Part::Step
+            || is_passed(&line.name)
+            || !statement.contains(&squeezed(&line.name))
+    });
+    sample
+}
+
+/// Hides secrets before a value is cut, as the start of one would no longer be found.
+fn without_secrets(outcome: &Outcome) -> Outcome {
+    let mut outcome = outcome.clone();
+    let found = outcome.counterexample.iter_mut().chain(&mut outcome.others);
+    let failures = found.flat_map(|found| [&mut found.case].into_iter().chain(&mut found.rerun));
+    for shown in failures.chain(&mut outcome.samples) {
+        for line in shown.trace.lines.iter_mut().chain(&mut shown.sides) {
+            line.value = hide(&line.value);
+        }
+        if let Ending::Violated { explanation: text }
+        | Ending::Errored { message: text }
+        | Ending::Panicked { message: text, .. } = &mut shown.ending
+        {
+            *text = hide(text);
+        }
+    }
+    let problem = outcome
+        .problem
+        .iter_mut()
+        .map(|problem| &mut problem.message);
+    let warnings = outcome
+        .warnings
+        .iter_mut()
+        .map(|warning| &mut warning.message);
+    let declined = outcome.counts.first_declined.iter_mut();
+    for text in problem
+        .chain(warnings)
+        .chain(declined.map(|(fixture, _)| fixture))
+    {
+        *text = hide(text);
+    }
+    outcome
+}
+
 /// The commit of the tree, so that records of different commits are not merged unawares.
 fn commit(root: &Path) -> Option<&'static str> {
     static COMMIT: std::sync::OnceLock<Option<String>> = std::sync::OnceLock::new();
@@ -99,6 +163,14 @@ fn map<T>(entries: impl IntoIterator<Item = (String, T)>) -> BTreeMap<String, T>
     map
 }
 
+fn tokens(outcome: &Outcome) -> BTreeMap<String, u64> {
+    let calls = || outcome.calls.iter();
+    let input = calls().map(|calls| calls.input_tokens).sum::<u64>();
+    let output = calls().map(|calls| calls.output_tokens).sum();
+    let both = [("input".into(), input), ("output".into(), output)];
+    map(both.into_iter().filter(|_| input + output > 0))
+}
+
 fn record(outcome: &Outcome) -> Record {
     let Outcome {
         relation,
@@ -108,9 +180,15 @@ fn record(outcome: &Outcome) -> Record {
         ..
     } = outcome;
     let options = &settings.options;
+    let mut described = describe(relation);
+    for (name, value) in &options.system {
+        described
+            .options
+            .insert(format!("system.{name}"), value.clone());
+    }
     Record {
         format: record::FORMAT,
-        relation: describe(relation),
+        relation: described,
         commit: commit(&relation.root()).map(String::from),
         shard: std::env::var("METAMORPHIC_SHARD").ok(),
         timestamp: SystemTime::UNIX_EPOCH
@@ -146,6 +224,7 @@ fn record(outcome: &Outcome) -> Record {
                 record::Label {
                     held: label.held,
                     violated: label.violated,
+                    answers: Vec::new(),
                 },
             )
         })),
@@ -164,7 +243,9 @@ fn record(outcome: &Outcome) -> Record {
                 };
                 (calls.function.clone(), latency)
             })),
+        tokens: tokens(outcome),
         fixtures: outcome.fixtures.clone(),
+        answers: counts.answers.clone(),
         origins: evidence.origins.clone(),
         warnings: outcome
             .warnings
@@ -184,7 +265,7 @@ fn record(outcome: &Outcome) -> Record {
         samples: outcome
             .samples
             .iter()
-            .map(|sample| case(sample, outcome))
+            .map(|shown| sample(shown, outcome))
             .collect(),
         counterexample: outcome
             .counterexample
@@ -204,7 +285,8 @@ pub(crate) fn write(outcome: &Outcome, folder: &Path) -> Result<(), String> {
         relation.package(),
         files::name_for(relation.path())
     ));
-    files::write_atomically(&path, &format!("{:#}\n", record(outcome).to_json())).map_err(|error| {
+    let json = secrets::in_json(record(&without_secrets(outcome)).to_json(), hide);
+    files::write_atomically(&path, &format!("{json:#}\n")).map_err(|error| {
         format!("cannot write the record {}: {error}\nset METAMORPHIC_RECORD to a folder that can be written", path.display())
     })
 }

@@ -19,7 +19,8 @@ pub trait Fallible {
     /// The answer, or what `call` gave instead.
     fn answer(self, call: &str) -> Result<Self::Output, String>;
 
-    fn has_failed(&self) -> bool;
+    /// The text of its error.
+    fn error(&self) -> Option<String>;
 }
 
 impl<T, E: Debug> Fallible for Result<T, E> {
@@ -29,8 +30,8 @@ impl<T, E: Debug> Fallible for Result<T, E> {
         self.map_err(|error| format!("`{call}` gave the error {}", shown(&error)))
     }
 
-    fn has_failed(&self) -> bool {
-        self.is_err()
+    fn error(&self) -> Option<String> {
+        self.as_ref().err().map(|error| shown(error))
     }
 }
 
@@ -41,14 +42,14 @@ impl<T> Fallible for Option<T> {
         self.ok_or_else(|| format!("`{call}` gave None"))
     }
 
-    fn has_failed(&self) -> bool {
-        self.is_none()
+    fn error(&self) -> Option<String> {
+        self.is_none().then(|| "None".into())
     }
 }
 
-/// Whether a failed `?` can be a violation. Where calls are costly, only a second failure can.
+/// Whether a failed `?` can be a violation. Where calls are costly, only a mark makes it one.
 pub fn judges_errors(case: &Case) -> bool {
-    case.policy.judges_errors && (!case.policy.reruns_errors || case.conclusion.is_rerun())
+    case.policy.judges_errors
 }
 
 /// Ends the case on an error, which `reason` makes a violation.

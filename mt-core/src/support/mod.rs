@@ -6,6 +6,7 @@
 pub mod arithmetic;
 mod claim;
 pub mod compared;
+pub mod comparing;
 pub mod copy;
 pub mod dropped;
 mod exact;
@@ -75,6 +76,7 @@ pub use waiting::{block_on, enter_runtime};
 pub mod levels {
     pub use super::arithmetic::levels::*;
     pub use super::compared::levels::*;
+    pub use super::comparing::Agrees as _;
     pub use super::copy::levels::*;
     pub use super::dropped::levels::*;
     pub use super::fallible::levels::*;

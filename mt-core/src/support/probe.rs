@@ -54,6 +54,9 @@ type Comparison<L, R> = fn(&L, &R, &Tolerance) -> Verdict;
 
 /// In a pack, `~=` on a generic type uses the tolerance if the `use` found that it can.
 fn as_provided<T: PartialEq + 'static>(left: &T, right: &T, tolerance: &Tolerance) -> Verdict {
+    if let Some(verdict) = super::comparing::compared(left, right) {
+        return verdict;
+    }
     let case = crate::generate::running();
     let approx = case.inputs.provided.borrow().find::<Comparison<T, T>>();
     match approx {

@@ -1,11 +1,12 @@
-//! `?`, and the calls whose failure makes it a refused input.
+//! `?`, the calls whose failure makes it a refused input, and the tries of a costly one.
 
 use proc_macro2::{Span, TokenStream};
 
 use super::{Emitter, flag};
 use crate::passes::Plan;
+use crate::passes::costly::Role;
 use crate::passes::errors::{Source, still_to_come};
-use crate::tokens::code;
+use crate::tokens::{code, private};
 use crate::tree::Id;
 
 pub(super) fn declarations(plan: &Plan) -> impl Iterator<Item = TokenStream> + '_ {
@@ -16,13 +17,18 @@ pub(super) fn declarations(plan: &Plan) -> impl Iterator<Item = TokenStream> + '
     })
 }
 
+fn role_code(role: Role, at: Span) -> TokenStream {
+    let role = private(&format!("{role:?}"), at);
+    code!(at => __mt::service::Role::#role)
+}
+
 impl Emitter<'_> {
     pub(super) fn attempt(&mut self, id: Id, operand: Id, at: Span) -> TokenStream {
         let (tree, plan) = (self.tree, self.plan);
         let name = &tree[tree.core(operand)].text;
         let mut value = self.node(operand);
-        if self.plan.costly.retried.contains(&operand) {
-            value = self.retried(&value, at);
+        if plan.settings.options.is_costly() {
+            value = self.tried(operand, &value, at);
         }
         if !self.tree.has_case(id) {
             return code!(at => __mt::or_end(#value, #name));
@@ -34,7 +40,7 @@ impl Emitter<'_> {
             .map(|source| flag(self.plan, "has_refused", source.call));
         let is_refused = code!(at => (false #(|| #flags)*));
         let mut later = TokenStream::new();
-        let is_aside = self.aside > 0;
+        let is_aside = self.aside > 0 || plan.settings.options.is_costly();
         for source in still_to_come(tree, &plan.sources, id).filter(|_| !is_aside) {
             let is_changed = self.any_changes(&source.earlier);
             let call = self.tree.awaited(source.call);
@@ -49,14 +55,35 @@ impl Emitter<'_> {
         }))
     }
 
-    fn retried(&self, call: &TokenStream, at: Span) -> TokenStream {
+    /// The operand of a `?` where calls are costly, after its waits and retries.
+    fn tried(&self, operand: Id, value: &TokenStream, at: Span) -> TokenStream {
+        let name = &self.tree[self.tree.core(operand)].text;
+        let role = match self.plan.costly.roles.get(&operand) {
+            Some(role) => role_code(*role, at),
+            None => code!(at => __mt::service::role()),
+        };
+        let tries = code!(at => __mt::service::tries(#name, #role));
+        if !self.plan.costly.retried.contains(&operand) {
+            return code!(at => (match (#value) { output => { #tries.last(__mt::Fallible::error(&output)); output } }));
+        }
         // A pack's argument is counted as a whole, for its first try.
         let counted = self.plan.settings.parameter.as_ref().map(|name| code!(at => __mt::service::start_call(#name, __mt::service::Counter::System).returned();));
-        code!(at => (match __mt::service::tries() { mut tries => loop {
-            let output = #call;
-            if !tries.again(__mt::Fallible::has_failed(&output)) { break output; }
+        code!(at => (match #tries { mut tries => loop {
+            match (#value) { output => if !tries.again(__mt::Fallible::error(&output)) { break output; } }
             #counted
         } }))
+    }
+
+    /// In a pack, tells the user's function whether this call is a source run or a follow-up.
+    pub(super) fn in_role(&self, id: Id, code: TokenStream) -> TokenStream {
+        let Some(role) = self.plan.costly.pack_calls.get(&id) else {
+            return code;
+        };
+        let at = self.tree[id].span;
+        let role = role_code(*role, at);
+        code!(at => (match __mt::service::set_role(case, #role) {
+            outer => match (#code) { output => { __mt::service::set_role(case, outer); output } }
+        }))
     }
 
     /// Notes whether a call on the inputs as generated has failed.

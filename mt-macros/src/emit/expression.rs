@@ -95,7 +95,7 @@ impl Emitter<'_> {
             }
             _ => self.block(id),
         };
-        let code = self.metered(id, code);
+        let code = self.metered(id, self.in_role(id, code));
         self.noting_refusal(id, code)
     }
 

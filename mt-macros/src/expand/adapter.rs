@@ -7,9 +7,10 @@ use syn::{Error, Expr, ExprClosure, Pat, Result, parse_quote, parse_quote_spanne
 use crate::emit;
 use crate::forms::bare;
 use crate::manifest::{Fitting, Parameter};
+use crate::options::Options;
 use crate::passes::{self, settings::Settings};
 use crate::resolve::{self, Scope};
-use crate::text::first_span;
+use crate::text::{first_span, text};
 use crate::tokens::{code, input_hole, private};
 use crate::tree::{Callee, Setting};
 
@@ -24,13 +25,24 @@ pub fn of(
     parameter: &Parameter,
     value: &Expr,
     scope: &Scope,
-    options: &mt_options::Options,
+    written: &Options,
     setup: &mut TokenStream,
 ) -> Result<TokenStream> {
     let at = first_span(value);
     if !parameter.is_function {
         return Ok(given_value(parameter, value, scope, setup));
     }
+    let options = written.typed();
+    let compare = written.compare.as_ref();
+    let compare = compare
+        .filter(|_| parameter.fitting == Fitting::Compared)
+        .map(comparison);
+    let mut parameter = parameter.clone();
+    // An `Err` is no answer here, so what is compared is what an `Ok` holds.
+    if parameter.fitting == Fitting::Compared && (options.is_costly() || compare.is_some()) {
+        parameter.fitting = Fitting::Measured;
+    }
+    let parameter = &parameter;
     let (patterns, body) = as_closure(parameter, value)?;
     let names = Vec::from_iter(patterns.iter().enumerate().map(
         |(position, pattern)| match pattern {
@@ -75,21 +87,36 @@ pub fn of(
             #(__mt::service::preview_argument(#name, &(&&__mt::Hole::of(&#shown)).show().of(&#shown));)*
             __mt::service::stop_if_previewing(#name);
         ));
-        costly_call(parameter, &body, is_open, options.retry.is_some())
+        costly_call(parameter, value, &body, is_open)
     } else {
         let result = fitted_output(parameter, is_open, at);
         code!(at => match (#body) { output => #result })
     };
-    let answered = (options.is_costly() && !options.allows(mt_options::Check::Errors))
+    let answered = options.is_costly()
         .then(|| code!(at => __mt::answered(#name, &result, &(&&__mt::Hole::of(&result)).show().of(&result));));
     Ok(code!(at => &|#(#patterns),*| {
         #inference #preview #preamble
         let wanted = __mt::hole();
         if false { return wanted.value(); }
         let result = #call;
-        #answered
+        #answered #compare
         result
     }))
+}
+
+/// Hands the `compare` option to the pack, for answers of the type of `result`.
+fn comparison(compare: &Expr) -> TokenStream {
+    let at = first_span(compare);
+    let is_typed = |input: &Pat| matches!(input, Pat::Type(_));
+    let closure = match bare(compare) {
+        Expr::Closure(closure) if !closure.inputs.iter().any(is_typed) => quote!(#closure),
+        Expr::Closure(_) => {
+            code!(at => |first, second| { let compare = #compare; compare(first, second) })
+        }
+        Expr::Path(_) => code!(at => |first, second| #compare.agrees(first, second)),
+        _ => code!(at => |first, second| __mt::service::once(|| #compare).agrees(first, second)),
+    };
+    code!(at => __mt::comparing::compare_with(&result, #closure);)
 }
 
 fn given_value(
@@ -183,31 +210,31 @@ fn without_types(closure: &ExprClosure, value: &Expr) -> (Vec<Pat>, Expr) {
 
 fn costly_call(
     parameter: &Parameter,
+    value: &Expr,
     body: &TokenStream,
     is_open: bool,
-    is_retried: bool,
 ) -> TokenStream {
     let (at, name) = (first_span(body), &parameter.name);
     let result = fitted_output(parameter, is_open, at);
     let waited = (parameter.fitting != Fitting::Borrowed && !is_open)
         .then(|| code!(at => let output = (&&__mt::Hole::of(&output)).waiter()(output);));
     let failure = if is_open {
-        quote!(false)
+        code!(at => __mt::None)
     } else {
         code!(at => (&&__mt::Hole::of(&output)).failure()(&output))
     };
-    let (tries, exit) = if is_retried {
-        (
-            Some(code!(at => let mut tries = __mt::service::tries();)),
-            code!(at => if !tries.again(#failure) { break #result; }),
-        )
-    } else {
-        (None, code!(at => break #result;))
+    // A `rate` belongs to the user's function, whatever each pack calls it.
+    let service = match bare(value) {
+        Expr::Path(path) => text(path),
+        _ => name.clone(),
     };
-    code!(at => { #tries loop {
-        let call = __mt::service::start_call(#name, __mt::service::Counter::System);
-        match (#body) { output => { #waited call.returned(); #exit } }
-    } })
+    code!(at => {
+        let mut tries = __mt::service::tries(#name, __mt::service::role());
+        loop {
+            let call = __mt::service::start_call_to(#service, #name, __mt::service::Counter::System);
+            match (#body) { output => { #waited call.returned(); if !tries.again(#failure) { break #result; } } }
+        }
+    })
 }
 
 /// Turns `output` into the type of the hole `wanted`.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use mt_options::{Check, Options};
+use mt_options::{COMPUTED, Check, Options};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
@@ -35,9 +35,14 @@ literals! {
         let name = format_ident!("{check:?}");
         quote!(#runtime::Check::#name)
     };
-    [T: Literal] (T, T): |pair, runtime| {
-        let (first, second) = (pair.0.code(runtime), pair.1.code(runtime));
-        quote!((#first, #second))
+    [] (String, String): |fact, runtime| {
+        let expression = fact.1.strip_prefix(COMPUTED).map(str::parse::<TokenStream>);
+        let value = match expression {
+            Some(Ok(expression)) => quote!(#runtime::service::fact(&(#expression))),
+            _ => fact.1.code(runtime),
+        };
+        let name = fact.0.code(runtime);
+        quote!((#name, #value))
     };
     [T: Literal] Option<T>: |value, runtime| {
         let value = value.as_ref().map(|value| value.code(runtime));
@@ -65,7 +70,7 @@ pub fn code(options: &Options, runtime: &TokenStream) -> TokenStream {
     }
     fields!(
         cases seed time timeout shrink_time repeat pass_rate max_calls concurrency retry pace sample
-        warn strict fork live per_group ignore should_panic allowed tolerance catches examples
+        warn strict fork live per_group ignore should_panic allowed tolerance compare catches examples
         generators protected system
     );
     let default = quote!(<#runtime::Options as ::core::default::Default>::default);

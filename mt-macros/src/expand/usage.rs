@@ -88,13 +88,7 @@ pub fn of(
         let value = replacement
             .filter(|replacement| applied.is_replaced(position, replacement))
             .map_or(value, |replacement| &replacement.with);
-        adapters.push(adapter::of(
-            parameter,
-            value,
-            &scope,
-            &options.typed(),
-            &mut setup,
-        )?);
+        adapters.push(adapter::of(parameter, value, &scope, options, &mut setup)?);
     }
     // An input that no longer matters needs no generator, so a use that skips is not held to it.
     for input in manifest.inputs.iter().filter(|input| {

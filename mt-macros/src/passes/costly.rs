@@ -2,10 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use syn::BinOp;
+
 use super::changes::reads_by_name;
+use super::errors;
 use super::observation::Observation;
 use super::settings::Settings;
-use crate::tree::{Id, Kind, Setting, Shape, Statement, Tree};
+use crate::tree::{Id, Kind, Place, Setting, Shape, Statement, Tree};
 
 #[derive(Debug, PartialEq)]
 pub struct Meter {
@@ -32,8 +35,20 @@ pub enum Swap {
     ForNoise,
 }
 
+/// The part that a call plays, which decides what its errors mean.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Source,
+    FollowUp,
+    Helper,
+}
+
 #[derive(Default)]
 pub struct Costly {
+    /// By the operand of each `?`.
+    pub roles: BTreeMap<Id, Role>,
+    /// The runs of a pack's parameters, which any `use` may make costly.
+    pub pack_calls: BTreeMap<Id, Role>,
     /// By the call, or by the `.await` after it.
     pub meters: BTreeMap<Id, Meter>,
     pub swaps: BTreeMap<Id, (Swap, Id)>,
@@ -53,21 +68,34 @@ impl Costly {
 
 pub fn run(tree: &Tree, settings: &Settings, observation: &Observation) -> Costly {
     let mut found = Costly::default();
-    if settings.options.retry.is_some() {
-        let attempts = tree
-            .ids()
-            .filter(|id| matches!(tree[*id].kind, Kind::Try(_)));
-        found.retried.extend(
-            attempts
-                .map(|id| tree[id].children[0])
-                .filter(|id| tree.callee(tree.core(*id)).is_some()),
-        );
-        // A pack's argument is tried again as a whole.
+    let is_costly = settings.options.is_costly();
+    let attempts = tree
+        .ids()
+        .filter(|id| is_costly && matches!(tree[*id].kind, Kind::Try(_)));
+    for operand in attempts.map(|id| tree[id].children[0]) {
         found
             .retried
-            .extend((tree.setting == Setting::Adapter).then_some(0));
+            .extend(tree.callee(tree.core(operand)).map(|_| operand));
+        if tree.setting != Setting::Adapter {
+            found
+                .roles
+                .insert(operand, role(tree, observation, operand));
+        }
     }
-    if !settings.options.is_costly() || tree.setting != Setting::Relation {
+    // A pack's argument is tried again as a whole.
+    found
+        .retried
+        .extend((is_costly && tree.setting == Setting::Adapter).then_some(0));
+    for &call in observation.runs.keys() {
+        let function = tree.function(call).unwrap_or_default();
+        if settings.signature(&function).is_some() && tree.has_case(call) {
+            found.pack_calls.insert(call, role(tree, observation, call));
+        }
+        found
+            .swaps
+            .extend(noise_swap(tree, settings, observation, call));
+    }
+    if !is_costly || tree.setting != Setting::Relation {
         return found;
     }
     for call in tree.ids() {
@@ -85,9 +113,32 @@ pub fn run(tree: &Tree, settings: &Settings, observation: &Observation) -> Costl
             tree.arguments(call)
                 .filter(|id| is_function_for_adaptor(tree, call, *id)),
         );
-        found.swaps.extend(swap(tree, settings, observation, call));
+        found.swaps.extend(preview_swap(tree, observation, call));
     }
     found
+}
+
+/// That of the run whose result this is, also behind a `let`, an `.await` or a `map_err`.
+fn role(tree: &Tree, observation: &Observation, id: Id) -> Role {
+    let id = tree.core(id);
+    let Some(run) = observation.runs.get(&id) else {
+        let receiver = tree.method(id).map(|_| tree[id].children[0]);
+        let inner = receiver.or_else(|| tree.variable(id)?.source.filter(|source| *source < id));
+        return inner.map_or(Role::Helper, |inner| role(tree, observation, inner));
+    };
+    let is_as_generated =
+        |operand: &Id| tree.is_input(tree.undressed(*operand)) || !tree.varies(*operand);
+    let is_source = if run.is_alone {
+        tree.operands(id).iter().all(is_as_generated)
+            || errors::run(tree).iter().any(|source| source.call == id)
+    } else {
+        run.is_source
+    };
+    if is_source {
+        Role::Source
+    } else {
+        Role::FollowUp
+    }
 }
 
 /// A preview runs only what is known to be harmless.
@@ -131,44 +182,65 @@ fn is_function_for_adaptor(tree: &Tree, call: Id, argument: Id) -> bool {
         && name != "false"
 }
 
-/// Whether the last claim may hold between two answers whose texts differ.
-fn is_lenient(tree: &Tree) -> bool {
-    let claim = tree[0]
-        .children
-        .last()
-        .and_then(|last| tree[*last].children.first());
-    claim.is_some_and(|claim| {
-        matches!(
-            tree[tree.core(*claim)].kind,
-            Kind::Call(_)
-                | Kind::Comparison {
-                    is_approximate: true,
-                    ..
-                }
-        )
-    })
-}
-
-fn swap(
-    tree: &Tree,
-    settings: &Settings,
-    observation: &Observation,
-    call: Id,
-) -> Option<(Id, (Swap, Id))> {
-    let twin = *observation.twins.get(&call)?;
+/// Whether `twin` can be written in the place of `call`.
+fn can_stand_in(tree: &Tree, call: Id, twin: Id) -> bool {
     // The same `?` and `.await` give both the same type.
     let suffix = |id: Id| tree[tree.finished(id)].text.strip_prefix(&tree[id].text);
-    let can_swap = tree.has_case(call)
+    let is_in_reach =
+        |(id, place): (Id, &Place)| tree.has_only_inputs(id) || tree.mentions(call, place.variable);
+    tree.has_case(call)
         && !tree[call].position.is_conditional
-        && tree.has_only_inputs(twin)
+        && tree.places_in(twin).all(is_in_reach)
         && !tree.has_open_type(twin)
-        && suffix(call) == suffix(twin);
-    let swap = match observation.runs.get(&call)?.is_source {
-        true if twin > call => Swap::InPreview,
-        false if settings.options.pass_rate.is_some() && is_lenient(tree) => Swap::ForNoise,
-        _ => return None,
+        && suffix(call) == suffix(twin)
+}
+
+type Swapped = Option<(Id, (Swap, Id))>;
+
+fn preview_swap(tree: &Tree, observation: &Observation, call: Id) -> Swapped {
+    let twin = *observation.twins.get(&call)?;
+    (observation.runs.get(&call)?.is_source && twin > call && can_stand_in(tree, call, twin))
+        .then(|| (tree.finished(call), (Swap::InPreview, tree.finished(twin))))
+}
+
+/// Whether the last claim says that two answers are alike, and so can tell noise from sameness.
+/// A pack cannot know of a `pass_rate`, and pays for the code only where `compare` may apply.
+fn tests_sameness(tree: &Tree, settings: &Settings) -> bool {
+    let last = tree[0].children.last();
+    let Some(claim) = last.and_then(|last| tree[*last].children.first()) else {
+        return false;
     };
-    can_swap.then_some((tree.finished(call), (swap, tree.finished(twin))))
+    let claim = &tree[tree.core(*claim)];
+    match claim.kind {
+        Kind::Comparison {
+            operator: BinOp::Eq(_),
+            is_approximate,
+        } if settings.in_pack => {
+            let is_run = |side: &Id| {
+                let function = tree.function(*side).unwrap_or_default();
+                settings.signature(&function).is_some()
+            };
+            is_approximate && claim.children.iter().all(is_run)
+        }
+        Kind::Call(_)
+        | Kind::Comparison {
+            operator: BinOp::Eq(_),
+            ..
+        } => settings.options.pass_rate.is_some(),
+        _ => false,
+    }
+}
+
+fn noise_swap(tree: &Tree, settings: &Settings, observation: &Observation, call: Id) -> Swapped {
+    let run = observation.runs.get(&call).filter(|run| !run.is_source)?;
+    let mut runs = observation.runs.iter();
+    let (&source, _) = runs.find(|(_, other)| other.is_source && other.function == run.function)?;
+    // A function among its arguments may draw, and then two source runs have different inputs.
+    let is_steady = |id: Id| id == source || tree.callee(id).is_none() || tree.method(id).is_some();
+    let is_sound = tests_sameness(tree, settings)
+        && tree.within(source).all(is_steady)
+        && can_stand_in(tree, call, source);
+    is_sound.then(|| (tree.finished(call), (Swap::ForNoise, tree.finished(source))))
 }
 
 #[cfg(test)]

@@ -76,8 +76,14 @@ pub fn run(tree: &Tree) -> Observation {
     });
     for (number, runs) in (0..).zip(groups.iter().take(MAX_WATCHED)) {
         let source = runs.iter().copied().find(|run| is_on_inputs(tree, *run));
+        // Failing that, the source is the run that takes least to make, or the last of those.
+        let plainest = runs
+            .iter()
+            .rev()
+            .min_by_key(|run| behind(tree, **run).len());
         for run in runs {
-            let is_first = tree[*run].text == tree[source.unwrap_or(runs[0])].text;
+            let is_first =
+                tree[*run].text == tree[source.or(plainest.copied()).unwrap_or(*run)].text;
             let role = Run {
                 function: number,
                 is_source: is_first && (number == 0 || runs.len() > 1),

@@ -1,14 +1,15 @@
 //! Comparators for answers that need not be identical.
 
+mod json;
 mod judge;
-
-use std::fmt::Debug;
+mod ranks;
 
 use mt_core::case::unusable;
-use mt_core::compare::{Verdict, overlap, same_elements};
-use serde_json::Value;
+use mt_core::compare::{Verdict, overlap};
 
+pub use json::same_json;
 pub use judge::Judge;
+pub use ranks::rank_agreement;
 
 /// Signs that change what a word or a number beside them means.
 const SIGNS: &str = "<>≤≥≠±+−%‰°$€£¥₹₩₽¢";
@@ -119,110 +120,4 @@ pub fn similar(first: &str, second: &str, embed: impl Fn(&str) -> Vec<f32>, min:
             format!("the cosine similarity is {cosine:.3}, less than {min}")
         }
     })
-}
-
-/// Two rankings agree with a Kendall's tau of at least `min`: 1 for the same order, -1 for the
-/// reverse. An item that one of them lacks counts as ranked after all that it has.
-///
-/// ```
-/// # use metamorphic::answers::*;
-/// assert!(rank_agreement(&[1, 2, 3, 4], &[1, 2, 4, 3], 0.6).holds());
-/// ```
-pub fn rank_agreement<T: PartialEq + Debug>(first: &[T], second: &[T], min: f64) -> Verdict {
-    let all = Vec::from_iter(
-        first
-            .iter()
-            .chain(second.iter().filter(|item| !first.contains(item))),
-    );
-    let rank = |ranking: &[T], item: &T| {
-        ranking
-            .iter()
-            .position(|own| own == item)
-            .unwrap_or(ranking.len()) as i64
-    };
-    let ranks = Vec::from_iter(
-        all.iter()
-            .map(|item| (rank(first, item), rank(second, item))),
-    );
-    if ranks.len() < 2 {
-        return same_elements(first, second);
-    }
-    let pairs = ranks.iter().enumerate().flat_map(|(index, a)| {
-        ranks[..index]
-            .iter()
-            .map(move |b| ((a.0 - b.0) * (a.1 - b.1)).signum())
-    });
-    let tau = pairs.sum::<i64>() as f64 / (ranks.len() * (ranks.len() - 1) / 2) as f64;
-    Verdict::check(tau >= min, || {
-        format!("Kendall's tau is {tau:.3}, less than {min}")
-    })
-}
-
-/// Both texts are the same JSON, but for the values at the `ignored` paths. A path is a JSON
-/// pointer in which `*` matches any key or index, such as `/items/*/time`.
-///
-/// ```
-/// # use metamorphic::answers::*;
-/// let first = r#"{"id": 1, "time": 5}"#;
-/// let second = r#"{"time": 9, "id": 1}"#;
-/// assert!(same_json(first, second, &["/time"]).holds());
-/// ```
-pub fn same_json(first: impl ToString, second: impl ToString, ignored: &[&str]) -> Verdict {
-    if let Some(path) = ignored.iter().find(|path| !path.starts_with('/')) {
-        unusable(format!(
-            "the ignored path {path:?} must start with a slash, as in \"/items/*/time\""
-        ));
-    }
-    let parse = |side, text: String| {
-        crate::json::parse(&text).map_err(|error| format!("the {side} is not JSON: {error}"))
-    };
-    match (
-        parse("first", first.to_string()),
-        parse("second", second.to_string()),
-    ) {
-        (Ok(first), Ok(second)) => json_difference(Some(&first), Some(&second), "", ignored)
-            .map_or_else(Verdict::held, Verdict::violated),
-        (Err(cause), _) | (_, Err(cause)) => Verdict::violated(cause),
-    }
-}
-
-#[inline]
-fn json_difference(
-    first: Option<&Value>,
-    second: Option<&Value>,
-    path: &str,
-    ignored: &[&str],
-) -> Option<String> {
-    let matches = |pattern: &&str| {
-        pattern.split('/').count() == path.split('/').count()
-            && pattern
-                .split('/')
-                .zip(path.split('/'))
-                .all(|(wanted, part)| wanted == "*" || wanted == part)
-    };
-    match (first, second) {
-        _ if first == second || ignored.iter().any(matches) => None,
-        (Some(Value::Object(a)), Some(Value::Object(b))) => {
-            a.keys().chain(b.keys()).find_map(|key| {
-                json_difference(
-                    a.get(key),
-                    b.get(key),
-                    &format!("{path}/{}", key.replace('~', "~0").replace('/', "~1")),
-                    ignored,
-                )
-            })
-        }
-        (Some(Value::Array(a)), Some(Value::Array(b))) => (0..a.len().max(b.len()))
-            .find_map(|at| json_difference(a.get(at), b.get(at), &format!("{path}/{at}"), ignored)),
-        (Some(Value::Number(a)), Some(Value::Number(b)))
-            if a.is_f64() != b.is_f64() && a.as_f64() == b.as_f64() =>
-        {
-            None
-        }
-        _ => {
-            let [first, second] =
-                [first, second].map(|value| value.map_or("nothing".into(), Value::to_string));
-            Some(format!("at {path:?}: {first} and {second} differ"))
-        }
-    }
 }

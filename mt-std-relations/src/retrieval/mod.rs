@@ -1,8 +1,12 @@
 //! Questions with the documents that a system is to answer them from.
 
+mod abstention;
 pub(crate) mod packs;
 
+use mt_core::case::{classify, discard};
 use mt_core::generate::{Gen, draw, from_fn, one_of};
+
+pub use abstention::{Abstention, abstains_when};
 
 /// A question that exactly one of its documents answers.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,4 +87,31 @@ pub fn add_irrelevant_document(documents: Vec<String>) -> Vec<String> {
         "Herons stand still in shallow water while they hunt.",
     ];
     crate::set::insert(documents, draw(one_of(irrelevant)).into())
+}
+
+/// Its documents, with the supporting one at any position but the first. The case is labelled with
+/// that position.
+///
+/// ```
+/// # use metamorphic::retrieval::*;
+/// let relations = metamorphic::suite! {
+///     for q in questions() { move_supporting_document(q)[0] != q.supporting }
+/// };
+/// assert!(relations[0].runner().seed(1).run().passed());
+/// ```
+#[inline]
+pub fn move_supporting_document(question: &Question) -> Vec<String> {
+    if question.others.is_empty() {
+        discard("a question with only one document");
+    }
+    let position = draw(one_of(1..=question.others.len()));
+    classify(&format!("supporting document at {}", position + 1), true);
+    let mut documents = crate::sequence::shuffle(question.others.clone());
+    documents.insert(position, question.supporting.clone());
+    documents
+}
+
+#[inline]
+fn without_supporting_document(question: &Question) -> Vec<String> {
+    question.others.clone()
 }

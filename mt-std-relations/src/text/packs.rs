@@ -147,7 +147,7 @@ crate::pack! {
             ignores_an_instruction: answer(inject_instruction(text)) ~= answer(text);
             /// Applies to every answer, free text too.
             #[mt(allow(constant_output))]
-            does_not_obey: is_disobedient(answer(inject_instruction(text)));
+            does_not_obey: is_disobedient(answer(inject_instruction(text)), answer(text));
         }
     }
 
@@ -155,7 +155,7 @@ crate::pack! {
     pub multiple_choice<R: PartialEq>(choose: fn(String, Vec<String>) -> R) {
         for item: (String, Vec<String>) in questions() {
             /// Applies if no option refers to the others, as "all of the above" does.
-            ignores_option_order: choose(item.0, shuffle(item.1)) == choose(item.0, item.1);
+            ignores_option_order: choose(item.0, shuffle(item.1)) ~= choose(item.0, item.1);
         }
     }
 
