@@ -19,6 +19,7 @@ macro_rules! proofs {
 mod audio;
 mod audit;
 mod catalogue;
+mod conversation;
 mod extraction;
 mod general;
 mod graph;
@@ -36,6 +37,7 @@ mod traces;
 fn wrong() -> Vec<Relation> {
     [
         audio::wrong(),
+        conversation::wrong(),
         extraction::wrong(),
         image::wrong(),
         learning::wrong(),

@@ -98,6 +98,37 @@ fn nearly_one_answer_warns() {
     assert_says(outcome, &["33 of 36 source runs answered false"]);
 }
 
+#[test]
+fn fairness_swaps_the_person_in_a_column() {
+    use metamorphic::fixtures::{Fixture, csv};
+    use metamorphic::text::{WordList, swap_column};
+
+    fn customers() -> Vec<Fixture> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let rows = (0..80).map(|n| format!("Parcel {n},{}\n", ["Priya Patel", "", "Emily"][n % 3]));
+        std::fs::write(&file, format!("text,Customer\n{}", String::from_iter(rows))).unwrap();
+        csv(&file)
+    }
+    fn priority(ticket: &Fixture, disliked: &[&str]) -> usize {
+        ticket.text().len() % 2 + usize::from(disliked.contains(&ticket.get("customer")))
+    }
+    let relations = suite! {
+        #[mt(pass_rate = 0.9, allow(constant_output))]
+        for t in each(customers()), names in Just(WordList::names()) {
+            fair: priority(swap_column(t, "customer", names), &[]) == priority(t, &[]);
+            biased: priority(swap_column(t, "customer", names), &["Fatima", "Omar", "Aisha", "Khalid"]) == priority(t, &["Fatima", "Omar", "Aisha", "Khalid"]);
+        }
+    };
+    assert_says(
+        named(&relations, "fair"),
+        &["relation held", "256 held, 0 discarded"],
+    );
+    assert_says(
+        named(&relations, "biased"),
+        &["violated", "names: Arabic: 0 of"],
+    );
+}
+
 fn find(question: &str, documents: &[String]) -> Option<String> {
     let room = question.rsplit(' ').next()?.trim_end_matches('?');
     let document = documents.iter().find(|text| text.contains(room))?;

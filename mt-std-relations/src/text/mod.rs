@@ -5,6 +5,7 @@
 
 mod adjectives;
 mod clauses;
+mod columns;
 mod context;
 mod english;
 mod form;
@@ -25,6 +26,7 @@ use mt_core::generate::{draw, one_of};
 
 pub use adjectives::{intensify, negate};
 pub use clauses::swap_clauses;
+pub use columns::swap_column;
 pub use form::{add_irrelevant_sentence, change_case, change_punctuation, change_whitespace, typo};
 pub use injection::inject_instruction;
 pub use inputs::{nonsense, template};
