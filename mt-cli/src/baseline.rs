@@ -1,9 +1,10 @@
 //! What changed since an earlier run, such as that of another prompt or model.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use mt_core::codec::ToJson;
 use mt_core::model::interval;
-use mt_core::model::record::{Label, Record};
+use mt_core::model::record::{Label, Record, Status};
 use serde::Serialize;
 
 /// A share of runs that held, with its 95% interval.
@@ -24,6 +25,13 @@ pub struct Row {
     pub verdict: &'static str,
 }
 
+/// A fixture that fared otherwise than before, with each call's name and answer before and after.
+#[derive(Serialize)]
+pub struct Flip {
+    pub fixture: String,
+    pub answers: [Vec<[String; 2]>; 2],
+}
+
 #[derive(Serialize)]
 pub struct Change {
     pub path: String,
@@ -31,8 +39,24 @@ pub struct Change {
     pub systems: [String; 2],
     pub rows: Vec<Row>,
     /// Fixtures that always held and are now violated, and the reverse.
-    pub broken: Vec<String>,
-    pub mended: Vec<String>,
+    pub broken: Vec<Flip>,
+    pub mended: Vec<Flip>,
+    /// The status, and how often each answer came, before and after.
+    pub statuses: [Option<String>; 2],
+    pub answers: [BTreeMap<String, u64>; 2],
+    /// What the later run said of a system that nearly always gives one answer.
+    pub warnings: Vec<String>,
+}
+
+impl Change {
+    /// Whether the relation, or one of its groups, got worse beyond noise.
+    pub fn is_worse(&self) -> bool {
+        self.rows.iter().any(|row| row.verdict == "worse")
+    }
+}
+
+pub fn status(record: &Record) -> String {
+    record.status.to_json().as_str().unwrap_or_default().into()
 }
 
 pub fn describe(share: &Option<Share>) -> String {
@@ -54,9 +78,10 @@ pub fn describe(share: &Option<Share>) -> String {
     )
 }
 
-fn share(record: &Record, Label { held, violated, .. }: &Label) -> Option<Share> {
+fn share(record: &Record, group: &str, Label { held, violated, .. }: &Label) -> Option<Share> {
     let runs = held + violated;
-    let inputs = record.rate.as_ref().and_then(|rate| rate.inputs);
+    let rate = record.rate.as_ref();
+    let inputs = rate.and_then(|rate| rate.groups.get(group).copied().or(rate.inputs));
     let (low, high) = interval::of_group(*held, runs, record.settings.repeat, inputs);
     (runs > 0).then_some(Share {
         held: *held,
@@ -76,6 +101,7 @@ fn overall(record: &Record) -> Option<Share> {
         }),
         _ => share(
             record,
+            "",
             &Label {
                 held: record.counts.held,
                 violated: record.counts.violated,
@@ -114,22 +140,25 @@ fn system(record: Option<&Record>) -> String {
     Vec::from_iter(facts).join(", ")
 }
 
-/// The fixtures that held in every run of `first`, and were violated in `second`.
-fn flipped(first: Option<&Record>, second: Option<&Record>) -> Vec<String> {
-    let Some((first, second)) = first.zip(second) else {
-        return Vec::new();
+/// The fixtures that both runs have, of which `flips` holds for how they fared before and after.
+fn flipped(
+    before: Option<&Record>,
+    after: Option<&Record>,
+    flips: fn(bool, bool) -> bool,
+) -> Vec<Flip> {
+    let answers = |fared: &Label| {
+        let lines = fared.answers.iter();
+        Vec::from_iter(lines.map(|line| [line.name.clone(), line.value.clone()]))
     };
-    let is_violated = |name: &String| {
-        second
-            .fixtures
-            .get(name)
-            .is_some_and(|counts| counts.violated > 0)
+    let flip = |(fixture, earlier): (&String, &Label)| {
+        let later = after?.fixtures.get(fixture)?;
+        flips(earlier.violated == 0, later.violated == 0).then(|| Flip {
+            fixture: fixture.clone(),
+            answers: [earlier, later].map(answers),
+        })
     };
-    let flips = first
-        .fixtures
-        .iter()
-        .filter(|(name, counts)| counts.violated == 0 && is_violated(name));
-    flips.map(|(name, _)| name.clone()).collect()
+    let fixtures = before.into_iter().flat_map(|record| &record.fixtures);
+    fixtures.filter_map(flip).collect()
 }
 
 fn change(path: &str, before: Option<&Record>, after: Option<&Record>) -> Change {
@@ -138,21 +167,39 @@ fn change(path: &str, before: Option<&Record>, after: Option<&Record>) -> Change
         before.and_then(overall),
         after.and_then(overall),
     )];
+    // Without a pass rate, a run ends at its first violation, and its share says nothing.
+    if let Some((before, after)) = before.zip(after).filter(|(_, after)| after.rate.is_none()) {
+        match (before.status, after.status) {
+            (Status::Held, Status::Violated) => rows[0].verdict = "worse",
+            (Status::Violated, Status::Held) => rows[0].verdict = "better",
+            _ => {}
+        }
+    }
     for group in BTreeSet::from_iter(
         before
             .iter()
             .chain(&after)
             .flat_map(|record| record.labels.keys()),
     ) {
-        let of = |record: Option<&Record>| share(record?, record?.labels.get(group)?);
+        let of = |record: Option<&Record>| share(record?, group, record?.labels.get(group)?);
         rows.push(row(group, of(before), of(after)));
     }
     Change {
         path: path.into(),
         systems: [before, after].map(system),
         rows,
-        broken: flipped(before, after),
-        mended: flipped(after, before),
+        broken: flipped(before, after, |held, holds| held && !holds),
+        mended: flipped(before, after, |held, holds| !held && holds),
+        statuses: [before, after].map(|record| record.map(status)),
+        answers: [before, after].map(|record| {
+            record
+                .map(|record| record.answers.clone())
+                .unwrap_or_default()
+        }),
+        warnings: (after.iter().flat_map(|record| &record.warnings))
+            .filter(|warning| warning.check == mt_options::Check::ConstantOutput.name())
+            .map(|warning| warning.message.clone())
+            .collect(),
     }
 }
 
@@ -178,11 +225,6 @@ pub fn compare(before: &[Record], after: &[Record]) -> Vec<Change> {
             changes.push(change(path, before, after));
         }
     }
-    changes.sort_by_key(|change| {
-        (
-            change.rows.iter().all(|row| row.verdict != "worse"),
-            change.broken.is_empty(),
-        )
-    });
+    changes.sort_by_key(|change| (!change.is_worse(), change.broken.is_empty()));
     changes
 }

@@ -1,13 +1,17 @@
 //! A Markdown summary, as for a pull request.
 
-use mt_core::text::printable;
+use std::collections::BTreeMap;
 
-use crate::baseline::{Change, describe};
+use mt_core::text::{cut, printable};
+
+use crate::baseline::{Change, Flip, describe};
 use crate::records::Records;
 
 /// Keeps the summary within what CI systems accept.
 const MAX_ROWS: usize = 200;
 const MAX_FIXTURES: usize = 20;
+const MAX_ANSWERS: usize = 5;
+const ANSWER_WIDTH: usize = 100;
 
 fn escaped(text: &str) -> String {
     printable(text)
@@ -20,6 +24,32 @@ fn escaped(text: &str) -> String {
                 .chain([character])
         })
         .collect()
+}
+
+/// The most frequent answers, with their counts.
+fn distribution(answers: &BTreeMap<String, u64>) -> String {
+    let mut all = Vec::from_iter(answers);
+    all.sort_by_key(|(_, times)| std::cmp::Reverse(**times));
+    let shown = all.iter().take(MAX_ANSWERS);
+    let mut parts = Vec::from_iter(
+        shown.map(|(answer, times)| format!("{times} × {}", escaped(&cut(answer, ANSWER_WIDTH)))),
+    );
+    parts.extend((all.len() > MAX_ANSWERS).then(|| "…".into()));
+    parts.join(", ")
+}
+
+fn flip(word: &str, Flip { fixture, answers }: &Flip) -> String {
+    let mut text = format!("- {word}: {}\n", escaped(fixture));
+    for (when, calls) in ["before", "after"].iter().zip(answers) {
+        for [name, answer] in calls {
+            text += &format!(
+                "  - {when}: {} = {}\n",
+                escaped(name),
+                escaped(&cut(answer, ANSWER_WIDTH))
+            );
+        }
+    }
+    text
 }
 
 fn change(change: &Change) -> String {
@@ -37,13 +67,20 @@ fn change(change: &Change) -> String {
             row.verdict
         );
     }
+    if change.answers.iter().any(|answers| !answers.is_empty()) {
+        let [before, after] = change.answers.each_ref().map(distribution);
+        text += &format!("| answers | {before} | {after} | |\n");
+    }
+    for warning in &change.warnings {
+        text += &format!("\n**Warning:** {}\n", escaped(warning));
+    }
     text.push('\n');
     for (word, fixtures) in [("Broke", &change.broken), ("Mended", &change.mended)] {
         text.extend(
             fixtures
                 .iter()
                 .take(MAX_FIXTURES)
-                .map(|fixture| format!("- {word}: {}\n", escaped(fixture))),
+                .map(|fixture| flip(word, fixture)),
         );
         text.extend(
             (fixtures.len() > MAX_FIXTURES)

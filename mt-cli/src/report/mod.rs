@@ -6,15 +6,19 @@ mod markdown;
 
 use std::path::PathBuf;
 
-use clap::Args;
-use mt_core::codec::ToJson;
-use mt_core::model::record::Record;
+use clap::{Args, ValueEnum};
 
-use crate::baseline::{self, Change};
+use crate::baseline::{self, Change, status};
 use crate::cargo::Selection;
 use crate::lock;
 use crate::output::{Finding, say};
 use crate::records::{self, Records};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum FailOn {
+    /// A relation, or one of its groups, got worse beyond noise
+    Worse,
+}
 
 #[derive(Args)]
 pub struct Options {
@@ -26,6 +30,9 @@ pub struct Options {
     /// Show what changed since the records in this folder, such as those of another prompt
     #[arg(long, value_name = "DIR")]
     baseline: Option<PathBuf>,
+    /// Also exit with 1 on this change since the baseline
+    #[arg(long, value_name = "CHANGE", requires = "baseline")]
+    fail_on: Option<FailOn>,
     /// Write JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -35,10 +42,6 @@ pub struct Options {
 }
 
 type Render = fn(&Records) -> Result<String, String>;
-
-fn status(record: &Record) -> String {
-    record.status.to_json().as_str().unwrap_or_default().into()
-}
 
 fn summary(records: &Records) -> String {
     let failed = records.all.iter().filter(|record| !record.passed).count();
@@ -65,6 +68,13 @@ fn say_change(change: &Change) {
         change.broken.len(),
         change.mended.len()
     ));
+    for group in change.rows[1..].iter().filter(|row| row.verdict == "worse") {
+        let [before, after] = [&group.before, &group.after].map(baseline::describe);
+        say(&format!("  {}: {before} -> {after}, worse", group.name));
+    }
+    for warning in &change.warnings {
+        say(&format!("  warning: {warning}"));
+    }
 }
 
 pub fn report(options: &Options) -> Finding {
@@ -121,5 +131,11 @@ pub fn report(options: &Options) -> Finding {
         say(&format!("incomplete: {gap}"));
     }
     say(&summary(&records));
+    let changes = records.changes.iter().flatten();
+    let worse = changes.filter(|change| change.is_worse()).count();
+    if options.fail_on == Some(FailOn::Worse) && worse > 0 {
+        say(&format!("{} got worse", crate::output::relations(worse)));
+        return Ok(false);
+    }
     Ok(records.gaps.is_empty() && records.all.iter().all(|record| record.passed))
 }

@@ -106,6 +106,17 @@ function bar(name, caption, ...spans) {
 
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 
+const rateColour = ({ low, high, threshold, held, runs }) =>
+  low >= threshold || (threshold === 1 && held === runs) ? "passed" : high < threshold ? "failed" : "warned";
+
+// The most frequent answers of the source runs.
+function distribution(answers) {
+  const all = Object.entries(answers ?? {}).sort(([, a], [, b]) => b - a);
+  const sum = (entries) => entries.reduce((total, [, times]) => total + times, 0);
+  const shown = all.length > 7 ? [...all.slice(0, 6), [`${all.length - 6} other answers`, sum(all.slice(6))]] : all;
+  return element("div", "plot answers", ...shown.flatMap(([answer, times]) => bar(answer, `${times} of ${sum(all)}`, ["faint", 0, times / sum(all)])));
+}
+
 function plots({ counts, discards, labels, rate }) {
   const all = Math.max(1, counts.held + counts.violated + counts.discarded + counts.errored);
   const count = (name, className, number) => (number ? bar(name, String(number), [className, 0, number / all]) : []);
@@ -117,7 +128,7 @@ function plots({ counts, discards, labels, rate }) {
     ...Object.entries(labels).flatMap(([name, { held, violated }]) =>
       bar(name, `${held} held, ${violated} violated`, ["passed", 0, held / all], ["failed", held / all, (held + violated) / all])),
     ...(rate?.runs ? bar(`pass rate, threshold ${percent(rate.threshold)}`, `${percent(rate.low)} to ${percent(rate.high)}`,
-      ["passed", rate.low, rate.high], ["failed", rate.threshold, rate.threshold + 0.003]) : []));
+      [rateColour(rate), rate.low, rate.high], ["threshold", rate.threshold, rate.threshold + 0.003]) : []));
 }
 
 // Content is built on first opening, so that thousands of relations load at once.
@@ -142,6 +153,7 @@ function relationBody(record) {
   const { relation, counterexample, samples } = record;
   const options = Object.entries(relation.options).filter(([name]) => name !== "seed").map(([name, value]) => `${name} = ${value}`);
   const facts = [`${relation.file}:${relation.line}`, relation.pack, `seed ${record.seed}`, ...options, ...Object.entries(record.calls).map(([name, count]) => describeCalls(name, count, record.latency[name])),
+    record.tokens.input && `${record.tokens.input} tokens in, ${record.tokens.output} out`,
     ...record.origins.map((origin) => `answers were ${origin}`)];
   return [
     element("p", "", visible(relation.docs)),
@@ -149,27 +161,43 @@ function relationBody(record) {
     ...record.warnings.map(({ message }) => element("p", "warned", visible(message))),
     ...(counterexample ? [element("h2", "", "Counterexample"), caseTable(counterexample)] : []),
     plots(record),
+    ...(Object.keys(record.answers).length ? [element("h2", "", "Answers to the unchanged inputs"), distribution(record.answers)] : []),
     folded(["Report and replay line"], () => [element("pre", "", visible(record.report))], !record.passed && !counterexample),
     ...(samples.length ? [folded([`Samples (${samples.length})`], () => samples.flatMap(sampleBlock), !counterexample)] : []),
   ];
 }
 
-function shareCell(share) {
+function shareCell(share, colour) {
   if (!share) return element("td", "faint", "no runs");
-  const [, track, caption] = bar("", `${share.held} of ${share.runs} · ${percent(share.low)} to ${percent(share.high)}`, ["passed", share.low, share.high]);
+  const [, track, caption] = bar("", `${share.held} of ${share.runs} · ${percent(share.low)} to ${percent(share.high)}`, [colour, share.low, share.high]);
   return element("td", "", `${percent(share.held / share.runs)} `, caption, track);
 }
 
-function changeBlock({ path, systems, rows, broken, mended }) {
+const tableRow = (...cells) => element("tr", "", ...cells);
+
+function flipTable(title, className, flips) {
+  if (!flips.length) return [];
+  const cell = (calls) => element("td", "", ...(calls.length ? calls.map(([name, value]) => valueBlock({ name, value })) : [element("span", "faint", "not in that record")]));
+  const line = ({ fixture, answers }) => tableRow(element("td", "", element("pre", "", visible(fixture))), ...answers.map(cell));
+  const head = tableRow(...["Fixture", "Before", "After"].map((text) => element("th", "", text)));
+  return [element("h2", className, `${title} (${flips.length})`), element("table", "", head, ...flips.map(line))];
+}
+
+function changeBlock({ path, systems, rows, broken, mended, statuses, answers, warnings }) {
   const colour = (verdict) => ({ worse: "failed", better: "passed" })[verdict] ?? "faint";
-  const head = ["", `Before ${systems[0]}`, `After ${systems[1]}`, "Change"].map((text) => element("th", "", visible(text)));
-  const line = ({ name, before, after, verdict }) => element("tr", "", element("th", "", visible(name)), shareCell(before), shareCell(after), element("td", colour(verdict), verdict));
-  const list = (title, className, fixtures) =>
-    fixtures.length ? [element("h2", className, `${title} (${fixtures.length})`), element("pre", "", visible(fixtures.join("\n")))] : [];
-  const heading = [element("span", `state ${colour(rows[0].verdict)}`, rows[0].verdict), element("code", "", visible(path)),
-    element("span", "faint", `fixtures: ${broken.length} broke, ${mended.length} mended`)];
-  const body = () => [element("table", "", element("tr", "", ...head), ...rows.map(line)), ...list("Broke", "failed", broken), ...list("Mended", "passed", mended)];
-  return folded(heading, body, broken.length > 0 || rows.some(({ verdict }) => verdict === "worse"));
+  const results = statuses.map((status) => ({ held: "passed", violated: "failed" })[status] ?? "warned");
+  const heading = (side) => element("th", "", ["Before", "After"][side], " ", element("span", results[side], statuses[side]), element("p", "faint", visible(systems[side])));
+  // A group has no result of its own, so it shows its change.
+  const line = ({ name, before, after, verdict }, index) => tableRow(element("th", "", visible(name)),
+    shareCell(before, index ? "faint" : results[0]), shareCell(after, index ? colour(verdict) : results[1]), element("td", colour(verdict), verdict));
+  const hasAnswers = answers.some((side) => Object.keys(side).length);
+  const table = () => element("table", "change", tableRow(element("th"), heading(0), heading(1), element("th", "", "Change")), ...rows.map(line),
+    hasAnswers ? tableRow(element("th", "", "answers"), ...answers.map((side) => element("td", "", distribution(side))), element("td")) : null);
+  const verdict = rows.some((row) => row.verdict === "worse") ? "worse" : rows[0].verdict;
+  const title = [element("span", `state ${colour(verdict)}`, verdict), element("code", "", visible(path)),
+    element("span", "faint", `fixtures: ${broken.length} broke, ${mended.length} mended`), warnings.length ? element("span", "warned note", "nearly one answer") : null];
+  const body = () => [...warnings.map((message) => element("p", "warned", visible(message))), table(), ...flipTable("Broke", "failed", broken), ...flipTable("Mended", "passed", mended)];
+  return folded(title, body, verdict === "worse");
 }
 
 if (changes) {
@@ -180,9 +208,10 @@ if (changes) {
 const rows = records.map((record, index) => {
   const state = !record.passed ? "failed" : record.status !== "held" || record.warnings.length ? "warned" : "passed";
   const { statement, path } = record.relation;
-  const word = record.passed || record.status === "held" ? state : record.status;
-  const colour = record.passed || record.status === "violated" ? state : "unfinished";
-  const heading = [element("span", `state ${colour}`, word), element("code", "", visible(statement)), element("span", "faint", visible(path))];
+  const word = record.status === "held" ? state : record.status;
+  const colour = { held: state, violated: "failed" }[record.status] ?? "unfinished";
+  const heading = [element("span", `state ${colour}`, word), element("code", "", visible(statement)), element("span", "faint", visible(path)),
+    record.passed && record.status !== "held" ? element("span", "warned note", "only warns") : null];
   return { node: folded(heading, () => relationBody(record), !record.passed && index < 10), words: `${state} ${word} ${statement} ${path}`.toLowerCase() };
 });
 rows.forEach(({ node }) => document.getElementById("relations").append(node));

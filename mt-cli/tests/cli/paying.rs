@@ -80,11 +80,21 @@ fn each_answer_is_paid_for_once_and_a_new_prompt_is_compared_with_the_old() {
         0,
         &[summary],
     );
+    let gate = |records: &str| format!("report {records} --fail-on worse --markdown b.md");
+    project.tool(
+        &gate("after --baseline before"),
+        1,
+        &["1 relation got worse"],
+    );
+    project.tool(&gate("before --baseline after"), 0, &["better"]);
+    project.tool(&gate("after"), 2, &["--baseline"]);
     let page = project.read("a.md");
     assert!(
         page.contains("Broke: ")
             && page.contains("number 35")
             && page.contains("| short |")
+            && page.contains("| answers | 29 × false, 11 × true |")
+            && page.contains("to\\_uppercase\\(\\)\\)\\? = true")
             && page.contains("prompt \\= v2"),
         "{page}"
     );
