@@ -1,13 +1,22 @@
 //! Downloads SmolLM2, and writes it to the given path in the form that llama.cpp reads.
+//!
+//! The weights are copied as they are, so this needs no library for tensors.
 
-use candle_core::quantized::gguf_file::{self, Value};
-use candle_core::quantized::{GgmlDType, QTensor};
-use candle_core::{DType, Device, Tensor};
+use std::io::{BufWriter, Write};
+
 use models::Result;
 use models::hub::Model;
+use safetensors::{Dtype, SafeTensors};
 use serde_json::Value as Json;
 
 const MODEL: Model = Model("HuggingFaceTB/SmolLM2-135M-Instruct");
+
+/// GGUF's default, for the start of each tensor's data.
+const ALIGNMENT: usize = 32;
+
+/// The numbers of ggml's types.
+const F32: u32 = 0;
+const BF16: u32 = 30;
 
 const RENAMED: [(&str, &str); 12] = [
     ("model.embed_tokens", "token_embd"),
@@ -24,15 +33,50 @@ const RENAMED: [(&str, &str); 12] = [
     ("mlp.down_proj", "ffn_down"),
 ];
 
+enum Value {
+    U32(u32),
+    I32(i32),
+    F32(f32),
+    Bool(bool),
+    String(String),
+    Array(Vec<Value>),
+}
+
+fn string(text: &str) -> Vec<u8> {
+    [&(text.len() as u64).to_le_bytes(), text.as_bytes()].concat()
+}
+
+impl Value {
+    /// The number of its type in GGUF, and its bytes.
+    fn encoded(&self) -> (u32, Vec<u8>) {
+        match self {
+            Self::U32(number) => (4, number.to_le_bytes().into()),
+            Self::I32(number) => (5, number.to_le_bytes().into()),
+            Self::F32(number) => (6, number.to_le_bytes().into()),
+            Self::Bool(flag) => (7, vec![u8::from(*flag)]),
+            Self::String(text) => (8, string(text)),
+            Self::Array(items) => {
+                let mut bytes = Vec::from(items[0].encoded().0.to_le_bytes());
+                bytes.extend((items.len() as u64).to_le_bytes());
+                bytes.extend(items.iter().flat_map(|item| item.encoded().1));
+                (9, bytes)
+            }
+        }
+    }
+}
+
 fn json(name: &str) -> Result<Json> {
     Ok(serde_json::from_str(&MODEL.text(name)?)?)
 }
 
 /// llama.cpp rotates neighbouring rows of a head, where transformers pairs its two halves.
-fn interleaved(weights: &Tensor, head_size: usize) -> Result<Tensor> {
-    let (rows, columns) = weights.dims2()?;
-    let halves = weights.reshape((rows / head_size, 2, head_size / 2, columns))?;
-    Ok(halves.transpose(1, 2)?.reshape((rows, columns))?)
+fn interleaved(weights: &[u8], rows: usize, head_size: usize) -> Vec<u8> {
+    let rows = Vec::from_iter(weights.chunks(weights.len() / rows));
+    let heads = rows
+        .chunks(head_size)
+        .map(|head| head.split_at(head_size / 2));
+    let pairs = heads.flat_map(|(first, second)| first.iter().zip(second));
+    Vec::from_iter(pairs.flat_map(|(first, second)| [*first, *second])).concat()
 }
 
 fn tokenizer_entries() -> Result<Vec<(&'static str, Value)>> {
@@ -113,29 +157,58 @@ fn main() -> Result<()> {
     entries.extend(tokenizer_entries()?);
 
     let head_size = (count("hidden_size") / count("num_attention_heads")) as usize;
-    let mut tensors = Vec::new();
-    for (name, weights) in
-        candle_core::safetensors::load(MODEL.file("model.safetensors")?, &Device::Cpu)?
-    {
+    let stored = std::fs::read(MODEL.file("model.safetensors")?)?;
+    let tensors = SafeTensors::deserialize(&stored)?.tensors();
+    let mut header = [*b"GGUF", 3u32.to_le_bytes()].concat();
+    header.extend(
+        [tensors.len(), entries.len()]
+            .map(|count| (count as u64).to_le_bytes())
+            .concat(),
+    );
+    for (key, value) in entries {
+        let (kind, bytes) = value.encoded();
+        header.extend([string(key), kind.to_le_bytes().into(), bytes].concat());
+    }
+    let (mut blocks, mut offset) = (Vec::new(), 0);
+    for (name, tensor) in tensors {
+        if tensor.dtype() != Dtype::BF16 {
+            return Err(format!("{name} is not stored as BF16").into());
+        }
         let name = RENAMED
             .iter()
             .fold(name, |name, (old, new)| name.replace(old, new));
-        let mut weights = weights.to_dtype(DType::F32)?;
-        if name.contains("attn_q") || name.contains("attn_k") {
-            weights = interleaved(&weights, head_size)?;
-        }
-        let form = if weights.rank() == 1 {
-            GgmlDType::F32
-        } else {
-            GgmlDType::Q8_0
+        let (shape, data) = (tensor.shape(), tensor.data());
+        let (kind, block) = match shape {
+            // A BF16 is the upper half of an F32.
+            [_] => (
+                F32,
+                Vec::from_iter(data.chunks(2).flat_map(|half| [0, 0, half[0], half[1]])),
+            ),
+            _ if name.contains("attn_q") || name.contains("attn_k") => {
+                (BF16, interleaved(data, shape[0], head_size))
+            }
+            _ => (BF16, data.into()),
         };
-        tensors.push((name, QTensor::quantize(&weights, form)?));
+        header.extend(string(&name));
+        header.extend((shape.len() as u32).to_le_bytes());
+        header.extend(
+            shape
+                .iter()
+                .rev()
+                .flat_map(|size| (*size as u64).to_le_bytes()),
+        );
+        header.extend(kind.to_le_bytes());
+        header.extend((offset as u64).to_le_bytes());
+        offset += block.len().next_multiple_of(ALIGNMENT);
+        blocks.push(block);
     }
-    let partial = format!("{path}.part");
-    gguf_file::write(
-        &mut std::fs::File::create(&partial)?,
-        &Vec::from_iter(entries.iter().map(|(key, value)| (*key, value))),
-        &Vec::from_iter(tensors.iter().map(|(name, tensor)| (name.as_str(), tensor))),
-    )?;
-    Ok(std::fs::rename(partial, path)?)
+    let mut file = BufWriter::new(std::fs::File::create(path)?);
+    for block in [header].iter().chain(&blocks) {
+        file.write_all(block)?;
+        file.write_all(&vec![
+            0;
+            block.len().next_multiple_of(ALIGNMENT) - block.len()
+        ])?;
+    }
+    Ok(file.flush()?)
 }

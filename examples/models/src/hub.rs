@@ -3,9 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use candle_core::{DType, Device};
-use candle_nn::VarBuilder;
-use tokenizers::Tokenizer;
+#[cfg(feature = "transformers")]
+use {
+    candle_core::{DType, Device},
+    candle_nn::VarBuilder,
+    tokenizers::Tokenizer,
+};
 
 use crate::Result;
 
@@ -40,7 +43,10 @@ impl Model {
     pub fn text(&self, name: &str) -> Result<String> {
         Ok(std::fs::read_to_string(self.file(name)?)?)
     }
+}
 
+#[cfg(feature = "transformers")]
+impl Model {
     pub fn weights(&self) -> Result<VarBuilder<'static>> {
         let tensors =
             candle_core::safetensors::load(self.file("model.safetensors")?, &Device::Cpu)?;
