@@ -55,7 +55,10 @@ fn fenced(
         .prefix
         .iter()
         .map(|word| word.to_string_lossy().into_owned());
-    let runner = toml::Value::from(Vec::from_iter(words));
+    let mut words = Vec::from_iter(words);
+    // A test tries to keep notes and to start itself again, and does without if it is refused.
+    words.insert(words.len().saturating_sub(1), "--refusing".into());
+    let runner = toml::Value::from(words);
     let host = &scratch.host;
     let flags = [
         (!launcher.prefix.is_empty())

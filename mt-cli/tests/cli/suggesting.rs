@@ -162,7 +162,7 @@ fn an_audit_keeps_the_fewest_that_kill_the_same() {
     let project = Project::new("ranking", &source);
     let relations = |text: String| text.matches("    /// ").count();
     let all = relations(project.tool("suggest", 0, &[]));
-    let said = ["the suggestions kill 2 of 2 viable mutants"];
+    let said = ["the suggestions kill 1 of 2 viable mutants"];
     let kept = relations(project.tool("suggest --audit -- --re with.0|with.!=", 0, &said));
     assert!(kept == 1 && all > 1, "{kept} of {all}");
     assert!(file.path().exists());

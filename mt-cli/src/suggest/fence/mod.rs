@@ -19,6 +19,9 @@ use clap::Args;
 pub struct Launch {
     #[arg(long, hide = true, requires = "launch")]
     unfenced: bool,
+    /// An effect fails with an error, and the process goes on.
+    #[arg(long, hide = true, requires = "launch")]
+    refusing: bool,
     #[arg(long, hide = true, num_args = 1.., allow_hyphen_values = true)]
     launch: Vec<OsString>,
 }
@@ -29,7 +32,7 @@ impl Launch {
         match self.launch.split_first() {
             Some((program, arguments)) => {
                 let mut command = Command::new(program);
-                exec(command.args(arguments), !self.unfenced).map_err(|error| error.to_string())
+                exec(command.args(arguments), self).map_err(|error| error.to_string())
             }
             None => Ok(()),
         }
@@ -37,7 +40,7 @@ impl Launch {
 }
 
 #[cfg(target_os = "linux")]
-fn exec(command: &mut Command, is_fenced: bool) -> Result<(), Box<dyn std::error::Error>> {
+fn exec(command: &mut Command, launch: &Launch) -> Result<(), Box<dyn std::error::Error>> {
     use std::os::unix::process::CommandExt;
 
     use rustix::process::{self, Resource, Rlimit, Signal};
@@ -53,15 +56,15 @@ fn exec(command: &mut Command, is_fenced: bool) -> Result<(), Box<dyn std::error
         process::setrlimit(resource, Rlimit { current, maximum })?;
     }
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
-    if is_fenced {
+    if !launch.unfenced {
         files::restrict()?;
-        syscalls::restrict()?;
+        syscalls::restrict(launch.refusing)?;
     }
     Err(command.exec().into())
 }
 
 #[cfg(not(target_os = "linux"))]
-fn exec(_: &mut Command, _: bool) -> Result<(), Box<dyn std::error::Error>> {
+fn exec(_: &mut Command, _: &Launch) -> Result<(), Box<dyn std::error::Error>> {
     Err("only Linux has one".into())
 }
 

@@ -81,15 +81,20 @@ fn allowed() -> Result<Rules, BackendError> {
     Ok(rules)
 }
 
-pub fn restrict() -> Result<(), Box<dyn Error>> {
+pub fn restrict(is_refusing: bool) -> Result<(), Box<dyn Error>> {
     use SeccompAction::{Allow, Errno, KillProcess};
 
+    let otherwise = if is_refusing {
+        Errno(EPERM as u32)
+    } else {
+        KillProcess
+    };
     let machine = std::env::consts::ARCH.try_into()?;
     // A filter cannot read the flags of `clone3`. Told that it is missing, libc uses `clone`.
     let missing = Rules::from([(SYS_clone3 as _, Vec::new())]);
     for filter in [
         SeccompFilter::new(missing, Allow, Errno(ENOSYS as u32), machine)?,
-        SeccompFilter::new(allowed()?, KillProcess, Allow, machine)?,
+        SeccompFilter::new(allowed()?, otherwise, Allow, machine)?,
     ] {
         seccompiler::apply_filter(&BpfProgram::try_from(filter)?)?;
     }
