@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::fillings::{self, PAIRS};
+use super::places::{PARTS, Part, token_of};
 use crate::choice::Rng;
-use crate::choice::text::{Class, bracket_near, char_around, class_of, line_at, token_at};
+use crate::choice::text::{Class, bracket_near, char_around, token_at};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Edit {
@@ -41,25 +42,6 @@ pub(crate) const EDITS: [Edit; 27] = {
     ]
 };
 
-#[derive(Clone, Copy)]
-enum Part {
-    Char,
-    Token,
-    Tokens,
-    /// What stands between two spaces.
-    Chunk,
-    Line,
-    Bracket,
-    Content,
-}
-
-const PARTS: [Part; 10] = {
-    use Part::*;
-    [
-        Char, Token, Token, Tokens, Tokens, Chunk, Chunk, Line, Bracket, Content,
-    ]
-};
-
 /// What an edit may put in.
 pub(crate) struct Editor<'a> {
     /// Another text of the same format.
@@ -79,72 +61,7 @@ fn put(text: &mut Vec<u8>, place: Range<usize>, filling: &[u8]) {
     *text = edited;
 }
 
-fn content(bracket: Range<usize>) -> Range<usize> {
-    bracket.start + 1..bracket.end - 1
-}
-
-/// A token of this class, if a few tries meet one.
-fn token_of(text: &[u8], class: Class, rng: &mut Rng) -> Range<usize> {
-    let mut at = rng.below(text.len());
-    for _ in 0..text.len().min(64) {
-        if class_of(text[at]) == class {
-            break;
-        }
-        at = rng.below(text.len());
-    }
-    token_at(text, at)
-}
-
 impl Editor<'_> {
-    fn part(&self, text: &[u8], part: Part, rng: &mut Rng) -> Range<usize> {
-        let at = rng.below(text.len());
-        let Range { mut start, mut end } = token_at(text, at);
-        match part {
-            Part::Char => return char_around(text, at, self.is_utf8),
-            Part::Token => {}
-            Part::Tokens => {
-                let most = rng.pick(&[2, 4, 12]);
-                (0..=rng.below(most)).for_each(|_| end = token_at(text, end).end);
-            }
-            Part::Chunk => {
-                while start > 0 && text[start - 1] > b' ' {
-                    start -= 1;
-                }
-                while end < text.len() && text[end] > b' ' {
-                    end += 1;
-                }
-            }
-            Part::Line => return line_at(text, at),
-            Part::Bracket => return bracket_near(text, at).unwrap_or(start..end),
-            Part::Content => return bracket_near(text, at).map_or(start..end, content),
-        }
-        start..end
-    }
-
-    fn any_part(&self, text: &[u8], rng: &mut Rng) -> Range<usize> {
-        self.part(text, rng.pick(&PARTS), rng)
-    }
-
-    /// An empty range: mostly at an end of some part.
-    fn gap(&self, text: &[u8], rng: &mut Rng) -> Range<usize> {
-        let part = self.any_part(text, rng);
-        let at = match rng.below(16) {
-            0 => 0,
-            1 => text.len(),
-            2..9 => part.start,
-            _ => part.end,
-        };
-        at..at
-    }
-
-    /// A gap, or a part to replace.
-    fn place(&self, text: &[u8], part: Part, rng: &mut Rng) -> Range<usize> {
-        match rng.one_in(2) {
-            true => self.gap(text, rng),
-            false => self.part(text, part, rng),
-        }
-    }
-
     /// How often to repeat `len` bytes. Now and then that crosses the limits of counters.
     fn times(&self, len: usize, rng: &mut Rng) -> usize {
         let times = match rng.below(32) {
@@ -301,7 +218,7 @@ impl Editor<'_> {
                 (0..text.len(), text[start..end].to_vec())
             }
         };
-        // Texts that are spliced again and again must not grow for ever.
+        // Splices would otherwise double a long text again and again.
         if filling.len() <= place.len() || text.len() + filling.len() <= self.limit(text) {
             put(text, place, &filling);
         }

@@ -6,6 +6,7 @@ mod fillings;
 mod odds;
 #[cfg(feature = "fuzz")]
 mod operands;
+mod places;
 #[cfg(feature = "fuzz")]
 mod sweep;
 mod text;
