@@ -128,12 +128,21 @@ fn a_count_of_cases_or_a_lost_step_fails() {
     project.write("src/lib.rs", &stronger);
     project.tool("check", 0, &["all 2 locked", "were not compared"]);
     let weaker = source
-        .replace("plain:", "#[mt(cases = 256)] plain:")
+        .replace(
+            "plain:",
+            "#[mt(cases = 256, known(zero = x == 0, one = x == 1))] plain:",
+        )
         .replace("stack.push(x);", "stack.truncate(x.into());");
     project.write("src/lib.rs", &weaker);
     project.tool(
         "check",
         1,
-        &["2 of 2", "ends after 256 cases", "- step: for x"],
+        &[
+            "+ known: zero = x == 0",
+            "+ known: one = x == 1",
+            "2 of 2",
+            "ends after 256 cases",
+            "- step: for x",
+        ],
     );
 }

@@ -23,7 +23,9 @@ pub(crate) fn describe(relation: &Description) -> record::Relation {
         let value = value.trim_start_matches(mt_options::COMPUTED);
         let separator = match name {
             "allow" | "catches" => Some(", ".into()),
-            "example" | "generate" | "protect" => Some(mt_options::LIST_BREAK.to_string()),
+            "example" | "generate" | "known" | "protect" => {
+                Some(mt_options::LIST_BREAK.to_string())
+            }
             _ => None,
         };
         let value = match options.get(name).zip(separator) {

@@ -1,6 +1,6 @@
 //! The command that runs one test again, with the same cases, from anywhere in its workspace.
 
-use crate::model::{Found, Outcome};
+use crate::model::{Ending, Found, Outcome};
 
 /// The settings that the attributes alone would not give.
 fn variables(outcome: &Outcome) -> Vec<(&'static str, String)> {
@@ -19,6 +19,10 @@ fn variables(outcome: &Outcome) -> Vec<(&'static str, String)> {
     let calls = std::env::var("METAMORPHIC_CALLS")
         .ok()
         .filter(|mode| mode == "replay" || mode == "fill");
+    // A slower build must not turn another failure into a hang.
+    let mut endings =
+        (outcome.counterexample.iter().chain(&outcome.others)).map(|found| &found.case.ending);
+    let has_no_hang = endings.all(|ending| ending.is_failure() && *ending != Ending::TimedOut);
     let variables = [
         (
             "METAMORPHIC_SEED",
@@ -44,7 +48,7 @@ fn variables(outcome: &Outcome) -> Vec<(&'static str, String)> {
             "METAMORPHIC_TIMEOUT",
             (options
                 .timeout
-                .filter(|_| options.timeout != written.timeout))
+                .filter(|_| options.timeout != written.timeout && !has_no_hang))
             .map(|timeout| format!("{}ms", timeout.as_millis().max(1))),
         ),
         ("METAMORPHIC_STRICT", switch(options.strict, written.strict)),
