@@ -148,6 +148,12 @@ fn a_search_goes_on_behind_a_failure_and_gives_each_cause_once() {
 }
 
 #[test]
+fn each_claim_is_a_cause() {
+    let relations = suite! { for x: u32 { both: { same(x) % 7 != 3; same(x) % 11 != 5 } } };
+    assert_eq!(relations[0].runner().seed(1).failures().len(), 2);
+}
+
+#[test]
 fn failures_are_grouped_by_the_keys_that_shrinking_leaves() {
     fn edited(x: u32) -> u32 {
         let rules = draw(vec(0..5u32, 0..6));

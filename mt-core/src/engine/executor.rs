@@ -77,8 +77,15 @@ impl Executor {
     }
 
     pub(super) fn run(&mut self, plan: &Plan, detail: Detail) -> Trial {
-        if let Some(heartbeat) = &mut self.heartbeat {
-            heartbeat.begin(plan);
+        match (&mut self.heartbeat, plan) {
+            (
+                Some(heartbeat),
+                Plan::Fresh {
+                    index, attempt: 0, ..
+                },
+            ) => heartbeat.begin(*index),
+            (Some(_), _) => return self.run_shared(&Arc::new(plan.clone()), detail),
+            (None, _) => {}
         }
         self.run_begun(plan, detail)
     }
@@ -89,13 +96,18 @@ impl Executor {
             heartbeat.begin_shared(Arc::clone(plan));
         }
         let trial = self.run_begun(plan, detail);
-        self.heartbeat.iter().for_each(Heartbeat::release);
+        self.rest();
         trial
+    }
+
+    /// Says that no case is running here. Between two fresh cases that would only cost time.
+    pub(super) fn rest(&self) {
+        self.heartbeat.iter().for_each(Heartbeat::rest);
     }
 
     #[inline(always)]
     fn run_begun(&mut self, plan: &Plan, detail: Detail) -> Trial {
-        let trial = match &mut self.host {
+        match &mut self.host {
             Host::Here { worker, .. } => worker.run(plan, detail),
             Host::Away(supervisor) => {
                 let mut run = || supervisor.run(plan, detail, &mut self.evidence);
@@ -104,11 +116,7 @@ impl Executor {
                     None => run(),
                 }
             }
-        };
-        if let Some(heartbeat) = &self.heartbeat {
-            heartbeat.end();
         }
-        trial
     }
 
     pub(super) fn evidence(&mut self) -> &Evidence {

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::executor::Executor;
 use crate::choice::Record;
 use crate::model::{
-    Counterexample, Detail, Ending, Found, Pinned, Plan, Settings, Shown, Shrinking, Trial,
+    Cause, Counterexample, Detail, Ending, Found, Pinned, Plan, Settings, Shown, Shrinking, Trial,
 };
 use crate::shrink::{Proposal, Proposer};
 
@@ -140,7 +140,8 @@ impl Shrinker {
             Ok(trial)
                 if trial
                     .record()
-                    .is_some_and(|record| proposer.improves(record)) =>
+                    .is_some_and(|record| proposer.improves(record))
+                    && self.keeps_cause(&trial) =>
             {
                 self.shrinking.steps += 1;
                 self.best = trial;
@@ -153,6 +154,11 @@ impl Shrinker {
             _ => {}
         }
         None
+    }
+
+    /// A search for all causes would lose this one if shrinking turned it into another.
+    fn keeps_cause(&self, trial: &Trial) -> bool {
+        !self.settings.searches_on || Cause::of(trial).explains(&Cause::of(&self.best))
     }
 
     fn finish(mut self, executor: &mut Executor) -> Counterexample {

@@ -75,6 +75,7 @@ impl Source {
                 "cannot start a thread: {error}; lower `concurrency`"
             ))
         };
+        executor.rest();
         self.pool = Some(Pool::new(executor, settings, self.routine).map_err(no_threads)?);
         Ok(true)
     }

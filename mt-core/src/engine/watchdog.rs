@@ -36,7 +36,7 @@ struct Watched {
 
 static WATCHED: Mutex<Vec<Watched>> = Mutex::new(Vec::new());
 
-/// Tells the watchdog which case is running, for two stores a case.
+/// Tells the watchdog which case is running, for one store a case.
 pub(super) struct Heartbeat {
     pulse: Arc<Pulse>,
     number: u64,
@@ -73,16 +73,9 @@ impl Heartbeat {
     }
 
     #[inline(always)]
-    pub(super) fn begin(&mut self, plan: &Plan) {
-        if let Plan::Fresh {
-            index, attempt: 0, ..
-        } = plan
-        {
-            self.number = *index + 1;
-            self.pulse.case.store(self.number, Relaxed);
-        } else {
-            self.begin_shared(Arc::new(plan.clone()));
-        }
+    pub(super) fn begin(&mut self, index: u64) {
+        self.number = index + 1;
+        self.pulse.case.store(self.number, Relaxed);
     }
 
     pub(super) fn begin_shared(&mut self, plan: Arc<Plan>) {
@@ -93,16 +86,11 @@ impl Heartbeat {
         self.pulse.case.store(self.others, Relaxed);
     }
 
-    /// Gives up the shared plan.
-    pub(super) fn release(&self) {
+    pub(super) fn rest(&self) {
+        self.pulse.case.store(IDLE, Relaxed);
         if let Ok(mut other) = self.pulse.other.lock() {
             *other = None;
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn end(&self) {
-        self.pulse.case.store(IDLE, Relaxed);
     }
 }
 
