@@ -173,6 +173,11 @@ impl Watch {
         }
     }
 
+    /// Adds to the run's count of one kind of request.
+    pub fn attempted(&self, attempts: crate::model::Attempts) {
+        attempts.add_to(&mut self.evidence.borrow_mut().attempts);
+    }
+
     pub(super) fn saw_origin(&self, origin: &str) {
         self.evidence.borrow_mut().add_origin(origin);
     }

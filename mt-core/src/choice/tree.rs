@@ -63,6 +63,8 @@ pub enum Role {
     Index,
     /// An element's place in a permutation.
     Rank,
+    /// A place in a tree, counted from its root.
+    Site,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

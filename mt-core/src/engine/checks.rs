@@ -175,6 +175,15 @@ pub(super) fn judge(outcome: &mut Outcome) -> Result<(), Problem> {
     if counts.errored > 0 {
         outcome.warn(Check::Errors, errors(&counts));
     }
+    for attempts in evidence
+        .attempts
+        .iter()
+        .filter(|kind| kind.nearly_all_failed())
+    {
+        let first = attempts.first_error.as_deref().unwrap_or("");
+        let message = format!("{attempts}; the first: {first}\n{}", attempts.advice);
+        outcome.warn(Check::Errors, message);
+    }
     let cases = (counts.held + counts.violated) / options.repeat();
     let known: u64 = counts.known().map(|(_, times)| times).sum();
     if has_many_discards(counts.discarded - known, cases, is_sampled) {

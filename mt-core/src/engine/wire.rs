@@ -7,8 +7,8 @@ use crate::case::Policy;
 use crate::choice::{Choice, Float, Int, Opaque, Patch, Record, Role};
 use crate::codec::{json_enums, json_structs};
 use crate::model::{
-    Blame, Calls, Detail, Ending, Event, Evidence, Extent, FailedClaim, FatalStep, Label, Notes,
-    Outputs, Pinned, Plan, Sign, SignKind, Stale, Step, Stored, Trace, Trial,
+    Attempts, Blame, Calls, Detail, Ending, Event, Evidence, Extent, FailedClaim, FatalStep, Label,
+    Notes, Outputs, Pinned, Plan, Sign, SignKind, Stale, Step, Stored, Trace, Trial,
 };
 
 json_structs! {
@@ -30,7 +30,8 @@ json_structs! {
     Notes { record, trace, sides, claim, backtrace, stored, drawn, fixture, compares_noise, causes, steps, stale, tries, labels }
     Trace { lines, omitted }
     FailedClaim { text, place }
-    Evidence { signs, labels, origins, answers, refusals, outputs, extent }
+    Attempts { subject, tried, failed, first_error, advice }
+    Evidence { signs, labels, attempts, origins, answers, refusals, outputs, extent }
     Outputs { function, empty, others }
     Sign { kind, subject, seen, output }
     Label { name, held, violated, required }
@@ -47,7 +48,7 @@ json_enums! {
     Stale { Value(input), Choices(input), Step }
     Detail { Ending, Record, Values, Inputs }
     Choice { Int(int), Float(float), List { items, min }, Group { items, label }, Opaque(opaque), Text(text) }
-    Role { Number, Char, Count, Index, Rank }
+    Role { Number, Char, Count, Index, Rank, Site }
     Ending {
         Held, TimedOut, OutOfCalls, Discarded { reason }, Violated { explanation },
         Panicked { blame, message, place }, Errored { message }, Crashed { cause },

@@ -25,6 +25,7 @@ mod shared;
 mod standard;
 pub mod states;
 mod storage;
+pub mod structure;
 mod text;
 mod tree;
 

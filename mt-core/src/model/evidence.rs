@@ -94,6 +94,7 @@ impl Extent {
 pub(crate) struct Evidence {
     pub signs: Vec<Sign>,
     pub labels: Vec<Label>,
+    pub attempts: Vec<super::Attempts>,
     /// Where answers came from, if not from the real system.
     pub origins: Vec<String>,
     /// Outputs that were an `Ok` or a `Some`, counted until there are clearly enough.
@@ -170,6 +171,9 @@ impl Evidence {
             let position = self.label(&label.name, label.required);
             self.labels[position].held += label.held;
             self.labels[position].violated += label.violated;
+        }
+        for attempts in other.attempts {
+            attempts.add_to(&mut self.attempts);
         }
         for origin in other.origins {
             self.add_origin(&origin);

@@ -1,5 +1,6 @@
 //! What a relation is, how it is to run, and what came of it. Data only.
 
+mod attempts;
 mod cause;
 mod description;
 mod evidence;
@@ -14,6 +15,7 @@ mod trace;
 mod trial;
 mod tries;
 
+pub use attempts::Attempts;
 pub(crate) use cause::Cause;
 pub use description::Description;
 pub use evidence::SignKind;

@@ -75,7 +75,11 @@ impl Page {
             self.difference(left, right);
         }
         if let Some(explanation) = explain(&case.ending, outcome) {
-            self.say(&explanation);
+            // Fenced code is there to be pasted, so it is never cut.
+            let fence = explanation.find("\n```").unwrap_or(explanation.len());
+            let (prose, code) = explanation.split_at(fence);
+            self.say(prose);
+            code.lines().skip(1).for_each(|line| self.line(line));
         }
         if let Some(backtrace) = case.backtrace.as_ref().filter(|_| outcome.settings.is_test) {
             let frames = users_frames(backtrace);

@@ -223,6 +223,11 @@ pub(super) fn styled(outcome: &Outcome, style: Style) -> String {
             outcome.counts.errored
         ));
     }
+    for attempts in &outcome.evidence.attempts {
+        if attempts.failed > 0 && outcome.counterexample.is_none() {
+            page.say(&attempts.to_string());
+        }
+    }
     for Label {
         name,
         held: count,

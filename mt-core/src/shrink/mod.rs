@@ -9,6 +9,7 @@ mod indices;
 mod integers;
 mod order;
 mod pairs;
+mod sites;
 mod structure;
 mod subtrees;
 #[cfg(test)]
@@ -127,6 +128,7 @@ impl Passes {
             if self.gains.get() > before {
                 continue;
             }
+            self.remove_before_sites().await;
             self.remove_with_adjustments().await;
             self.scan_integers().await;
             self.lower_linked().await;
