@@ -53,3 +53,9 @@ pub fn derive_generate(input: proc_macro::TokenStream) -> proc_macro::TokenStrea
 pub fn derive_approx(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     derive::entry(input.into(), derive::approx).into()
 }
+
+// Documented where the library exports it, so that the example runs.
+#[proc_macro_derive(Rewrite)]
+pub fn derive_rewrite(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    derive::entry(input.into(), derive::rewrite).into()
+}

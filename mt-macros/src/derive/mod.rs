@@ -2,6 +2,7 @@
 
 mod approx;
 mod generate;
+mod rewrite;
 
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
@@ -10,6 +11,7 @@ use syn::{Attribute, Data, DeriveInput, Error, Fields, Result};
 use crate::tokens::code;
 pub use approx::approx;
 pub use generate::generate;
+pub use rewrite::rewrite;
 
 struct Variant<'a> {
     path: TokenStream,

@@ -114,9 +114,27 @@ impl Pass<'_> {
                     constant_receiver: Some(_),
                     ..
                 },
-            ) => can && tree.places_in(id).any(is_untyped),
+            ) => can && tree.places_in(id).any(is_untyped) && !self.is_a_rewrite(id),
             _ => false,
         }
+    }
+
+    /// `Rewrites::apply` takes any type, and a hint from such a parameter fits only standard
+    /// types. It is left out where a function takes the same input.
+    fn is_a_rewrite(&self, id: Id) -> bool {
+        let tree = self.tree;
+        let goes_to_a_function = |input| {
+            let calls = tree
+                .ids()
+                .filter(|call| matches!(tree.callee(*call), Some(Callee::Function(_))));
+            calls
+                .flat_map(|call| tree.arguments(call))
+                .any(|argument| self.untyped(argument) == Some(input))
+        };
+        matches!(tree.callee(id), Some(Callee::Method { name, .. }) if name == "apply")
+            && tree
+                .arguments(id)
+                .all(|argument| self.untyped(argument).is_some_and(goes_to_a_function))
     }
 
     fn add(
