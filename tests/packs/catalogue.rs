@@ -10,6 +10,8 @@ fn declared() -> BTreeMap<String, (String, String)> {
     for domain in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("mt-std-relations/src"))
         .unwrap()
         .flatten()
+        // These are behind features that this binary lacks. `tests/rewrites` checks their pages.
+        .filter(|domain| domain.file_name() != "geometry" && domain.file_name() != "sql")
     {
         let mut docs = Vec::new();
         let source = fs::read_to_string(domain.path().join("packs.rs")).unwrap_or_default();
@@ -43,6 +45,7 @@ fn the_catalogue_is_current() {
     let mut page = format!(
         "# Catalogue of packs\n\nThe standard library has {} relations in {} packs. Apply one with \
          `use packs::domain::name(arguments);`, as [Using and writing packs](writing-packs.md) explains.\n\
+         The packs for [SQL engines](sql.md) and [geometry](geometry.md) have pages of their own.\n\
          A test makes this page from the source: `UPDATE=1 cargo test --test packs catalogue`.\n",
         relations.len(),
         declared().len()

@@ -40,8 +40,10 @@ fn every_example_runs() {
             failing.extend((tag == ",should_panic").then_some(module));
         }
     }
-    let dependencies =
-        by_path().replace("features = [\"models", "features = [\"grammar\", \"models");
+    let dependencies = by_path().replace(
+        "features = [\"models",
+        "features = [\"geometry\", \"grammar\", \"sql\", \"models",
+    );
     let project = Project::new("manual", "2024", &dependencies, &source);
     let review = |number: usize| {
         format!(
