@@ -20,8 +20,8 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `models` | `text`, `answers`, `calls`, `fixtures`, `extraction`, `retrieval`, `image`, `audio`, `learning` and their packs |
-//! | `chat` | `models` |
+//! | `models` | `text`, `answers`, `calls`, `fixtures`, `conversation`, `extraction`, `retrieval`, `image`, `audio`, `learning` and their packs |
+//! | `chat` | `models`, and `chat`, a client for OpenAI-style servers |
 //! | `petgraph` | conversions of graphs and nodes into petgraph's |
 //! | `tokio` | a tokio runtime for `.await` in statements |
 //!
