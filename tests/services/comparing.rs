@@ -74,6 +74,15 @@ fn the_facts_of_a_system_are_expressions() {
     );
 }
 
+fn version() -> u8 {
+    2
+}
+
+metamorphic! {
+    #[mt(cases = 20, system(version = version()))]
+    facts_of_a_use: use packs::general::invariant(u32::count_ones, u32::reverse_bits);
+}
+
 /// Kendall's tau by its definition, for lists without repeats.
 fn tau(first: &[u8], second: &[u8]) -> f64 {
     let rank = |list: &[u8], item| {

@@ -352,7 +352,15 @@ pub fn tests(model: &Model, runtime: &TokenStream, errors: &mut Vec<Error>) -> V
             let tests = descriptors
                 .iter()
                 .map(|descriptor| descriptor.test(runtime, &attributes, &TokenStream::new()));
-            quote!(#functions #(#cfg)* mod #name { #(#tests)* })
+            // The expressions of `system(…)` name what is in scope at the `use`.
+            let mut values = entry.options.values.iter();
+            let is_computed = values.any(|(_, value)| value.starts_with(mt_options::COMPUTED));
+            let scope = is_computed.then(|| {
+                quote!(
+                    use super::*;
+                )
+            });
+            quote!(#functions #(#cfg)* mod #name { #scope #(#tests)* })
         },
     )
 }
