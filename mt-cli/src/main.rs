@@ -14,6 +14,7 @@ mod output;
 mod preview;
 mod records;
 mod report;
+mod repro;
 mod run;
 mod suggest;
 
@@ -69,6 +70,9 @@ enum Command {
     /// Show the follow-ups and planned calls of costly relations, without making any
     #[command(after_help = "Example:\n  cargo metamorphic preview robustness --show 10")]
     Preview(preview::Options),
+    /// Print a relation's pinned case as a plain test
+    #[command(after_help = "Example:\n  cargo metamorphic repro idempotent")]
+    Repro(repro::Options),
     /// Turn records into an HTML page, JUnit XML or Markdown
     #[command(
         after_help = "Example:\n  cargo metamorphic report shard-1 shard-2 --html report.html --markdown summary.md"
@@ -109,6 +113,7 @@ fn main() -> ExitCode {
         Command::Run(options) => run::run(&options, None),
         Command::Fuzz(options) => fuzz::fuzz(options),
         Command::Preview(options) => preview::preview(&options),
+        Command::Repro(options) => repro::repro(&options),
         Command::Report(options) => report::report(&options),
         Command::Audit(options) => audit::audit(&options),
         Command::Suggest(options) => suggest::suggest(&options),

@@ -5,7 +5,7 @@ use std::sync::Once;
 
 use crate::codec::ToJson;
 use crate::engine::{self, CrashNote, Relation, Runner, relations};
-use crate::model::protocol::{LIST, PREVIEW, RUN};
+use crate::model::protocol::{LIST, PREVIEW, REPRO, RUN};
 use crate::model::{Counterexample, Ending, Found, Outcome, ProblemKind};
 use crate::pin;
 use crate::report::{long_case, preview, record, terminal, whole};
@@ -40,6 +40,10 @@ pub fn test(relation: &Relation) {
         std::process::exit(LISTED);
     }
     let mut runner = prepare(relation);
+    if let Some(pin) = std::env::var(REPRO).ok().and_then(|pin| pin.parse().ok()) {
+        engine::transcribe(runner, pin);
+        std::process::exit(LISTED);
+    }
     let note = if std::env::var_os(RUN).is_some() {
         engine::exit_with_parent();
         None

@@ -134,6 +134,10 @@ fn every_kind_of_claim_is_named() {
             early: { if x.len() > 1 { return x.is_empty(); } x == x }
             closure: { x.iter().for_each(|n| { *n < 1; }); x == x }
         }
+        for y in 1.0..2.0 {
+            close: { y ~= y; y * 2.0 ~= (y + 9.0) }
+            near: { y ~= y; y * 2.0 <= y within 0.1 }
+        }
         for stack in stacks() { step: stack.len() < 1000; }
     };
     let claims = [
@@ -141,6 +145,8 @@ fn every_kind_of_claim_is_named() {
         "x.is_empty() || x.len() == 1",
         "x.is_empty()",
         "*n < 1",
+        "y * 2.0 ~= (y + 9.0)",
+        "y * 2.0 <= y within 0.1",
         "stack.len() < 2",
     ];
     for (relation, claim) in relations.into_iter().zip(claims) {
@@ -248,6 +254,18 @@ fn a_large_structure_gets_a_line_diff() {
 "#;
     let report = body(&run(suite! { order(n) == order(0) }));
     assert!(report.ends_with(expected), "{report}");
+}
+
+#[test]
+fn a_script_in_an_explanation_is_never_cut() {
+    fn explained(_: u8) -> Verdict {
+        Verdict::violated(format!(
+            "it differs\n```sql\n{}```",
+            "SELECT 1;\n".repeat(200)
+        ))
+    }
+    let report = run(suite! { explained(n) }).to_string();
+    assert_eq!(report.matches("  SELECT 1;\n").count(), 200, "{report}");
 }
 
 #[test]

@@ -44,6 +44,9 @@ fn every_example_runs() {
         "features = [\"models",
         "features = [\"geometry\", \"grammar\", \"sql\", \"models",
     );
+    // The two versions of a crate that "When a relation fails" follows a bug through.
+    let strsim = "strsim = \"0.11\"\nstrsim_0_10 = { package = \"strsim\", version = \"=0.10.0\" }";
+    let dependencies = format!("{dependencies}\n{strsim}");
     let project = Project::new("manual", "2024", &dependencies, &source);
     let review = |number: usize| {
         format!(

@@ -6,6 +6,7 @@ mod locking;
 mod paying;
 mod project;
 mod reporting;
+mod reproducing;
 mod running;
 mod stored;
 mod suggesting;

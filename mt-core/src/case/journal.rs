@@ -28,6 +28,8 @@ pub struct Journal {
     detail: Cell<Detail>,
     notes: Cell<Option<Box<Notes>>>,
     listener: Option<Listener>,
+    /// A plain field, as generated code reads it in every case.
+    pub is_transcribed: bool,
 }
 
 impl Journal {
@@ -36,6 +38,7 @@ impl Journal {
             detail: Cell::new(Detail::Ending),
             notes: Cell::new(None),
             listener,
+            is_transcribed: super::transcript::is_on(),
         }
     }
 

@@ -16,6 +16,7 @@ mod meter;
 mod pacing;
 mod panics;
 mod steps;
+pub(crate) mod transcript;
 pub mod tries;
 mod watch;
 

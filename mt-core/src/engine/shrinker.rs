@@ -81,7 +81,7 @@ impl Shrinker {
         loop {
             let trial = executor.run(plan, detail);
             tries -= 1;
-            if trial.ending.same_failure(&self.best.ending) {
+            if trial.ending.same_failure(&self.best.ending) && trial.claim() == self.best.claim() {
                 return Ok(trial);
             }
             if tries == 0 || matches!(trial.ending, Ending::OutOfCalls | Ending::Discarded { .. }) {

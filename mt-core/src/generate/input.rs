@@ -8,8 +8,9 @@ use std::rc::Rc;
 use mt_options::StableHasher;
 
 use super::{Abilities, Gen, Given, pinned};
-use crate::case::{Case, Force, Origin, Stream, reuse, shown, unusable};
+use crate::case::{Case, Force, Origin, Stream, reuse, shown, transcript, unusable};
 use crate::choice::{Choice, FULL_SIZE, NOTHING};
+use crate::model::protocol::Entry;
 use crate::model::{Blame, Detail, Event, Part, Stored};
 
 type Rebuild<T> = Rc<dyn Fn(&Case) -> T>;
@@ -235,6 +236,7 @@ impl<T: Debug + 'static> Input<'_, T> {
             pinned::check_shown(case, &stored, &shown(&value));
         }
         note_input(case, name, &value, json, has_history);
+        tell_input(case, name, type_name::<T>(), &value);
         value
     }
 
@@ -314,6 +316,13 @@ fn restored<T>(name: &str, json: &str, abilities: Abilities<T>) -> T {
             type_name::<T>()
         ))
     })
+}
+
+fn tell_input(case: &Case, name: &str, ty: &str, value: &dyn Debug) {
+    transcript::tell(case, &|| Entry::Input {
+        name: name.into(),
+        value: transcript::typed(ty, value),
+    });
 }
 
 fn note_input(case: &Case, name: &str, value: &dyn Debug, json: Option<String>, has_history: bool) {

@@ -284,6 +284,10 @@ impl Trial {
         self.notes.as_ref()?.record.as_ref()
     }
 
+    pub(crate) fn claim(&self) -> Option<&FailedClaim> {
+        self.notes.as_ref()?.claim.as_ref()
+    }
+
     pub(crate) fn fixture(&self) -> Option<&str> {
         self.notes.as_ref()?.fixture.as_deref()
     }

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use super::hole::Hole;
-use crate::case::{current, unusable};
+use crate::case::{current, transcript, unusable};
 use crate::compare::{Approx, Tolerance, Verdict};
 
 /// An iterator with more items than this is taken to have no end.
@@ -21,6 +21,7 @@ impl AsItIs {
 
 impl ByItems {
     pub fn of<I: Iterator>(self, side: I) -> Vec<I::Item> {
+        transcript::collected();
         let is_endless = side.size_hint().0 > MAX_ITEMS;
         let items = Vec::from_iter(side.take(if is_endless { 0 } else { MAX_ITEMS }));
         if is_endless || items.len() == MAX_ITEMS {

@@ -26,6 +26,7 @@ pub mod service;
 pub mod show;
 mod source;
 pub mod step;
+pub mod transcript;
 pub mod variable;
 mod waiting;
 

@@ -9,12 +9,15 @@ use mt_options::StableHasher;
 
 use super::fallible::is_answer;
 use super::hole::Hole;
-use crate::case::{Case, shown};
+use crate::case::{Case, shown, transcript};
 use crate::model::{Part, SignKind};
 
 /// A call whose result is a line of the report.
 pub struct Site {
     pub name: &'static str,
+    /// The call as written, where `name` is that of its `let`.
+    pub call: &'static str,
+    pub is_in_place: bool,
     pub part: Part,
     pub is_in_claim: bool,
     /// The number and the name of its function, if its outputs must vary.
@@ -47,6 +50,7 @@ fn observe_any(
     output: &dyn Debug,
     imprint: &dyn Fn() -> Option<u64>,
 ) {
+    transcript::returned(case, site.call, kind, output, site.is_in_place);
     if case.journal.wants_values() && site.is_in_claim {
         case.journal.note_once(site.name, site.part, shown(output));
     } else if case.journal.wants_values() {
@@ -113,6 +117,7 @@ pub fn changed(case: &Case, name: &str, value: &dyn Debug) {
 
 /// Adds the line of a call that stands as a statement.
 pub fn step(case: &Case, name: &str, result: &dyn Debug) {
+    transcript::returned(case, name, "()", &(), false);
     let result = shown(result);
     case.journal.note(
         name,

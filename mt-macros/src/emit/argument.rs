@@ -68,8 +68,9 @@ impl Emitter<'_> {
             .push(code!(at => let mut #slot = (__mt::None, __mt::None);));
         let passed = code!(at => match (&&&&&&&&#hole.holding(#borrow held)).fit() { way => way.pass(#source, &mut #slot.0, &mut #slot.1) });
         let passed = self.if_last(id, site, passed);
+        let told = self.passed(id, site.call);
         Passed {
-            code: code!(at => match (#value) { held => { #watch if false { #hole.parameter() } else { #passed } } }),
+            code: code!(at => match (#value) { held => { #watch #told if false { #hole.parameter() } else { #passed } } }),
             fitted: Some((hole.into_token_stream(), slot)),
         }
     }

@@ -6,6 +6,7 @@ use syn::BinOp;
 
 use super::Emitter;
 use crate::passes::ownership::Release;
+use crate::passes::rows::written;
 use crate::text::{first_span, location, text};
 use crate::tokens::{code, private};
 use crate::tree::{Id, Kind, Origin, Setting, Usage};
@@ -21,7 +22,7 @@ impl Emitter<'_> {
         if !self.plan.rows.claims.contains(&id) {
             return verdict;
         }
-        let (at, text) = (self.tree[id].span, &self.tree[id].text);
+        let (at, text) = (self.tree[id].span, written(self.tree, id));
         let (file, line) = location(at);
         code!(at => __mt::at_claim(#verdict, &__mt::ClaimSite(#text, #file, #line)))
     }

@@ -45,6 +45,7 @@ impl Emitter<'_> {
             });
         if let Some(place) = probed {
             self.probe(id, place, (method, turbofish), arguments_go_first);
+            self.received(id);
         }
         let site = Site {
             call: id,

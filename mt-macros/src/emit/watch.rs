@@ -8,7 +8,7 @@ use crate::passes::costly::{Stop, Swap};
 use crate::passes::ownership::Access;
 use crate::passes::rows::is_shown;
 use crate::tokens::{code, private};
-use crate::tree::{Id, Usage};
+use crate::tree::{Id, Setting, Usage};
 
 impl Emitter<'_> {
     /// Adds the line of a call's result, after any `?` and `.await`.
@@ -52,12 +52,24 @@ impl Emitter<'_> {
                 )
             }
             None => (
-                code!(at => case.journal.wants_values()),
+                // The steps of a state add no lines of their own.
+                match tree.setting {
+                    Setting::StateStep => code!(at => case.journal.is_transcribed),
+                    _ => code!(at => case.journal.wants_values()),
+                },
                 code!(at => __mt::None),
                 code!(at => __mt::no_imprint),
             ),
         };
-        let site = code!(at => __mt::Site { name: #name, part: __mt::Part::#part, is_in_claim: #is_in_claim, watched: #watched, is_alone: #is_alone });
+        let text = &node.text;
+        let is_in_place =
+            if self.plan.ownership.yielding.contains(&call) && tree.method(call).is_none() {
+                let yields = flag(self.plan, "yields", call);
+                code!(at => __mt::is_yes(#yields))
+            } else {
+                code!(at => false)
+            };
+        let site = code!(at => __mt::Site { name: #name, call: #text, is_in_place: #is_in_place, part: __mt::Part::#part, is_in_claim: #is_in_claim, watched: #watched, is_alone: #is_alone });
         code!(at => (match (#code) { output => {
             if #is_wanted { __mt::observe(case, &#site, &output, (&&__mt::Hole::of(&output)).show(), #imprint); }
             output
@@ -75,6 +87,27 @@ impl Emitter<'_> {
             })
         };
         variables.filter(|_| self.aside == 0).map(line).collect()
+    }
+
+    /// Tells `repro` the way of an argument to its parameter.
+    pub(super) fn passed(&self, id: Id, call: Id) -> Option<TokenStream> {
+        let tree = self.tree;
+        let position = tree.arguments(call).position(|own| own == id)? as u64;
+        let (text, hole) = (&tree[call].text, self.name("argument", id));
+        tree.has_case(id).then(|| code!(tree[id].span =>
+            if case.journal.is_transcribed { __mt::transcript::passed(case, #text, #position, #hole); }
+        ))
+    }
+
+    /// Tells `repro` how a method that was probed takes its receiver.
+    pub(super) fn received(&mut self, call: Id) {
+        let node = &self.tree[call];
+        let (text, mode) = (&node.text, self.name("mode", node.children[0]));
+        self.preamble.extend(self.tree.has_case(call).then(|| {
+            code!(node.span =>
+                if case.journal.is_transcribed { __mt::transcript::received(case, #text, &#mode); }
+            )
+        }));
     }
 
     /// What looks at the argument that `held` refers to, before the call is made.

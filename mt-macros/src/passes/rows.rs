@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use syn::BinOp;
 
 use super::observation::Observation;
+use crate::text::text;
 use crate::tree::{Callee, Id, Kind, Origin, Setting, Shape, Statement, Tree, Usage, VariableId};
 
 #[derive(Default)]
@@ -60,6 +61,38 @@ pub fn is_shown(tree: &Tree, id: Id, is_run: bool) -> bool {
             !tree[call].children.is_empty() || path.clone().into_iter().count() == 1
         }
         other => other.is_some(),
+    }
+}
+
+/// A claim's text, with `~=` and `within` where its tokens have markers for them.
+pub fn written(tree: &Tree, id: Id) -> String {
+    let node = &tree[id];
+    let part = |id: &Id| match tree[*id].is_parenthesized {
+        true => format!("({})", written(tree, *id)),
+        false => written(tree, *id),
+    };
+    let parts = Vec::from_iter(node.children.iter().map(part));
+    match (&node.kind, &parts[..]) {
+        (
+            Kind::Comparison {
+                operator,
+                is_approximate,
+            },
+            [left, right, tolerances @ ..],
+        ) => {
+            let operator = if *is_approximate {
+                "~=".into()
+            } else {
+                text(operator)
+            };
+            match tolerances {
+                [] => format!("{left} {operator} {right}"),
+                _ => format!("{left} {operator} {right} within {}", tolerances.join(", ")),
+            }
+        }
+        (Kind::Logical(operator), [left, right]) => format!("{left} {} {right}", text(operator)),
+        (Kind::Not, [inner]) => format!("!{inner}"),
+        _ => node.text.clone(),
     }
 }
 

@@ -4,6 +4,7 @@ mod alike;
 mod copy;
 mod history;
 mod text;
+mod transcript;
 mod tree;
 mod turn;
 
@@ -104,6 +105,7 @@ fn leave_if_failed(case: &Case) {
 impl<T: Debug> Machine<T> {
     fn reach(&self, case: &Case) -> T {
         case.inputs.extras().has_history = true;
+        transcript::start(case, std::any::type_name::<T>(), self.start_text);
         let is_shown = case.journal.wants_values();
         let turn = Turn::new(case, self.start_text, is_shown);
         let mut state = Some(
@@ -117,10 +119,13 @@ impl<T: Debug> Machine<T> {
                 return false;
             }
             let step = &self.steps[position];
+            transcript::step(case, step.pieces);
             let turn = Turn::new(case, step.pieces, is_shown);
             state = (state.take()).map(|state| (step.take)(state, &turn, &no_second));
             if let Some(taken) = turn.taken() {
                 (case.journal).note(&taken.line.name, Part::Step, taken.line.value);
+            } else {
+                transcript::skipped(case);
             }
             if turn.is_complete() && !step.was_taken.replace(true) {
                 case.watch.expect(SignKind::StepTaken, step.written, true);

@@ -223,6 +223,7 @@ impl<'a> Turn<'a> {
     /// Passes on a value that stands in the step's text.
     pub fn shows<V: Debug>(&self, value: V) -> V {
         if self.is_shown() {
+            super::transcript::value(self.case, type_name::<V>(), &value);
             let text = shown(&value);
             self.with(|shown| shown.values.push(text));
         }
