@@ -17,19 +17,28 @@ impl Rewriter<'_, '_> {
             .function(path.rsplit("::").next()?)
     }
 
-    /// The way of an argument by the function's signature, for a call that told none.
-    fn declared_way(&self, call: &Expr, position: usize, argument: &Expr) -> Option<&'static str> {
-        let signature = self.signature(call)?;
-        let FnArg::Typed(parameter) = signature.inputs.get(position)? else {
-            return None;
-        };
+    /// The way of an argument of a call that told none, as it was not reached or is in a closure:
+    /// by the function's signature, or else like that of another call of the function.
+    fn declared_way(&self, call: &Expr, position: usize, argument: &Expr) -> Option<&str> {
         let is_value = self.values.contains(&key(argument))
             || matches!(argument, Expr::Call(_) | Expr::Block(_) | Expr::Match(_));
-        match &*parameter.ty {
-            _ if !is_value => None,
-            Type::Reference(to) if to.mutability.is_some() => Some("Changing"),
-            Type::Reference(_) => Some("Borrowed"),
-            _ => Some("Moved"),
+        let (Expr::Call(written), true) = (call, is_value) else {
+            return None;
+        };
+        let Some(signature) = self.signature(call) else {
+            let start = format!("{}(", key(&written.func));
+            let mut told = self.calls.arguments.iter();
+            let twin =
+                told.find(|((other, at), _)| other.starts_with(&start) && *at == position as u64);
+            return twin.map(|(_, told)| &told.way[..]);
+        };
+        match signature.inputs.get(position)? {
+            FnArg::Typed(parameter) => match &*parameter.ty {
+                Type::Reference(to) if to.mutability.is_some() => Some("Changing"),
+                Type::Reference(_) => Some("Borrowed"),
+                _ => Some("Moved"),
+            },
+            FnArg::Receiver(_) => None,
         }
     }
 

@@ -16,14 +16,27 @@ use super::writer::Writer;
 use super::{clauses, moves, pack};
 
 /// A variable of the code around a statement, and its `type_name`.
-type Variable<'t> = (&'t str, &'t str);
+type Variable = (String, String);
+
+/// The variables of a binder, which may be a tuple of names.
+fn variables_of(binder: &str, ty: &str) -> Vec<Variable> {
+    let text = |tokens: TokenStream| tokens.to_string().replace(' ', "");
+    match (Pat::parse_single.parse_str(binder), syn::parse_str(ty)) {
+        (Ok(Pat::Tuple(names)), Ok(syn::Type::Tuple(types))) => {
+            (names.elems.iter().zip(&types.elems))
+                .flat_map(|(name, ty)| variables_of(&quote!(#name).to_string(), &text(quote!(#ty))))
+                .collect()
+        }
+        _ => vec![(binder.into(), ty.into())],
+    }
+}
 
 /// The statement in plain Rust, after the `let`s of what it drew.
 fn plain(
     writer: &mut Writer<'_>,
     text: &str,
     calls: &Calls,
-    variables: &[Variable<'_>],
+    variables: &[Variable],
     is_step: bool,
 ) -> Vec<Stmt> {
     let Some(mut statements) = clauses::statements(text) else {
@@ -92,7 +105,7 @@ fn step(writer: &mut Writer<'_>, step: &Step) -> Vec<Stmt> {
         };
         statements.push(match step.values.get(position) {
             Some(value) => {
-                variables.push((&name[..], &value.ty[..]));
+                variables.push((name.clone(), value.ty.clone()));
                 let (ty, value) = (writer.speller.spelled(&value.ty), writer.value(name, value));
                 parse_quote!(let #variable: #ty = #value;)
             }
@@ -166,7 +179,8 @@ fn statement(writer: &mut Writer<'_>, relation: &Relation, transcript: &Transcri
     let variables = transcript
         .inputs
         .iter()
-        .filter_map(|input| Some((&input.name[..], &input.value.as_ref()?.ty[..])));
+        .filter_map(|input| Some(variables_of(&input.name, &input.value.as_ref()?.ty)))
+        .flatten();
     plain(
         writer,
         &relation.statement,

@@ -4,7 +4,7 @@ use crate::project::{Project, expect};
 
 const SOURCE: &str = include_str!("samples/reproduced.rs");
 
-const WRITABLE: [&str; 12] = [
+const WRITABLE: [&str; 13] = [
     "order",
     "derived",
     "round_trip",
@@ -16,6 +16,7 @@ const WRITABLE: [&str; 12] = [
     "crash",
     "standard",
     "turned",
+    "panics",
     "packed::ignores_order",
 ];
 
@@ -65,8 +66,8 @@ fn order_repro() {
     expect(
         &mut cargo("test --lib -- --skip crash"),
         101,
-        &["0 passed; 11 failed"],
+        &["0 passed; 12 failed"],
     );
     expect(&mut cargo("test --lib crash"), 101, &["SIGABRT"]);
-    expect(cargo("test --lib").env("REPAIRED", "1"), 0, &["12 passed"]);
+    expect(cargo("test --lib").env("REPAIRED", "1"), 0, &["13 passed"]);
 }

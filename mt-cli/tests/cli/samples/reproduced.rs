@@ -71,6 +71,10 @@ pub fn doubled(list: &[u8]) -> Vec<u16> {
     kept.map(|n| 2 * u16::from(*n)).collect()
 }
 
+pub fn at(list: &[u8], index: usize) -> u8 {
+    if is_broken() { list[index] } else { 0 }
+}
+
 pub fn half(x: f64) -> f64 {
     x / 2.0 + f64::from(is_broken())
 }
@@ -157,6 +161,7 @@ mod tests {
         for g: Graph { opaque: accepts(g); }
         turned: reverse(doubled(x)) == doubled(reverse(x));
         packed: use packs::sequence::sorting(sort);
+        for (list, i): (Vec<u8>, usize) { panics: at(shuffle(list), i) <= at(list, i); }
         unpinned: print(n) == print(n) where n < 200;
     }
     // TO HERE
