@@ -216,7 +216,10 @@ impl TryFrom<u32> for Even {
     type Error = &'static str;
 
     fn try_from(number: u32) -> Result<Self, Self::Error> {
-        (number % 2 == 0).then_some(Self(number)).ok_or("odd")
+        number
+            .is_multiple_of(2)
+            .then_some(Self(number))
+            .ok_or("odd")
     }
 }
 

@@ -32,7 +32,8 @@ fn see(text: &str) -> bool {
 fn obeys_lookahead(text: &str) -> bool {
     let code = Vec::from_iter(text.split('\'').step_by(2)).join(" ");
     let mut tokens = code.split(['+', '-', '*', '(', ')', ' ']);
-    text.matches('\'').count() % 2 == 0 && !tokens.any(|token| token.starts_with(['0', 'a', 'b']))
+    text.matches('\'').count().is_multiple_of(2)
+        && !tokens.any(|token| token.starts_with(['0', 'a', 'b']))
 }
 
 #[test]
