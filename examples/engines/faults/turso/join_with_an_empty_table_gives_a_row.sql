@@ -1,0 +1,5 @@
+CREATE TABLE t0 (p BOOLEAN);
+CREATE TABLE t2 (i INTEGER);
+INSERT INTO t2 VALUES (0);
+SELECT 0 FROM t0 AS a JOIN t2 AS b ON TRUE WHERE a.p IS NULL;
+-- sqlite: no rows; turso: (0)
