@@ -1,0 +1,5 @@
+CREATE TABLE t0 (i INTEGER);
+CREATE TABLE t2 (i INTEGER);
+INSERT INTO t2 VALUES (0);
+SELECT 0 FROM t0 AS a JOIN t0 AS b ON NOT (a.i <> b.i) FULL JOIN t2 AS c ON TRUE;
+-- sqlite: (0); turso: no rows

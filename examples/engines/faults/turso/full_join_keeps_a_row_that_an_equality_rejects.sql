@@ -1,0 +1,5 @@
+CREATE TABLE t0 (i INTEGER);
+CREATE TABLE t2 (i INTEGER);
+INSERT INTO t2 VALUES (0);
+SELECT 0 FROM t0 AS a FULL JOIN t2 AS b ON TRUE WHERE a.i = b.i;
+-- sqlite: no rows; turso: (0)
