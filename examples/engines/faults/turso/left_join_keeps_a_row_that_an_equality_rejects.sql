@@ -1,0 +1,5 @@
+CREATE TABLE t0 (i INTEGER);
+CREATE TABLE t1 (i INTEGER);
+INSERT INTO t0 VALUES (1);
+SELECT 0 FROM t0 AS a LEFT JOIN t1 AS b ON TRUE WHERE a.i = COALESCE(0, b.i);
+-- sqlite: no rows; turso: (0)
