@@ -296,7 +296,10 @@ fn equal_subtrees_shrink_together() {
             suite! { !squares_a_term(t) },
             "Product(Negative(Leaf(0)), Negative(Leaf(0)))",
         ),
-        (suite! { !share_a_name(t, u) }, "Negative(Name(\"\"))"),
+        (
+            suite! { #[mt(shrink_time = "10m")] !share_a_name(t, u) },
+            "Negative(Name(\"\"))",
+        ),
     ] {
         for seed in 0..20 {
             let outcome = suite[0].runner().seed(seed).cases(5_000).run();

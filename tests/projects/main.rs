@@ -6,6 +6,7 @@ mod crashes;
 mod differential;
 mod docs;
 mod environment;
+mod mistakes;
 mod pins;
 mod project;
 mod reports;

@@ -37,9 +37,9 @@ impl<A: Answer> Default for Borrows<A> {
 }
 
 /// A receiver to try, and the mode if the method takes it and if it does not.
-pub struct Question<Receiver, IfFound, IfMissed>(
-    PhantomData<fn() -> (Receiver, IfFound, IfMissed)>,
-);
+pub struct Question<Receiver, IfFound, IfMissed>(PhantomData<Gives<(Receiver, IfFound, IfMissed)>>);
+
+type Gives<T> = fn() -> T;
 
 pub struct ByValue<T>(Hole<T>);
 pub struct ByReference<T: ?Sized>(Hole<T>);

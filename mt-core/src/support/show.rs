@@ -66,7 +66,8 @@ fn observe_any(
         } else {
             SignKind::OutputVaried
         };
-        let is_empty = catch_unwind(AssertUnwindSafe(|| is_empty(output))).unwrap_or(false);
+        let is_empty = is_standard(kind)
+            && catch_unwind(AssertUnwindSafe(|| is_empty(output))).unwrap_or(false);
         case.watch.saw_output(
             number,
             sign,
@@ -202,15 +203,13 @@ fn text_hash(value: &dyn Debug) -> u64 {
 
 /// A `Rope` may equal the `String` that it was made from, and is still no unchanged input.
 fn is_another_kind<L, R>() -> bool {
-    let names = [std::any::type_name::<L>(), std::any::type_name::<R>()]
-        .map(|name| name.trim_start_matches('&'));
-    let is_standard = |name: &str| {
-        !name.contains("::")
-            || ["alloc::", "core::", "std::", "["]
-                .iter()
-                .any(|start| name.starts_with(start))
-    };
-    is_standard(names[0]) != is_standard(names[1])
+    is_standard(type_name::<L>()) != is_standard(type_name::<R>())
+}
+
+fn is_standard(kind: &str) -> bool {
+    let name = kind.trim_start_matches('&');
+    let starts = ["alloc::", "core::", "std::", "["];
+    !name.contains("::") || starts.iter().any(|start| name.starts_with(start))
 }
 
 super::level! { #[inline]

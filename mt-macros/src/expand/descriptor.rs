@@ -293,7 +293,9 @@ impl Descriptor {
         let ignore = ignored.then(|| quote!(#[ignore = #reason]));
         let name = &self.name;
         let descriptor = self.code(runtime, "");
-        code!(self.at => #(#attributes)* #ignore #[::core::prelude::v1::test] fn #name() {
+        // With one span for all, the compiler objects only once to a block inside an `impl`.
+        let test = code!(Span::call_site() => #[::core::prelude::v1::test]);
+        code!(self.at => #(#attributes)* #ignore #test fn #name() {
             #functions
             const __MT_RELATION: #runtime::Relation = #descriptor;
             #runtime::submit! { __MT_RELATION }
