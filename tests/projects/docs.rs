@@ -33,7 +33,7 @@ fn every_example_runs() {
                     .replace('-', "_")
             );
             assert!(
-                code.contains("metamorphic!") || code.contains("#[test]"),
+                ["metamorphic!", "#[test]", "::relation]"].iter().any(|test| code.contains(test)),
                 "the example {module} runs nothing"
             );
             source += &format!("mod {module} {{\n{code}}}\n");

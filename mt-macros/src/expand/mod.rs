@@ -11,6 +11,8 @@ mod known;
 mod options;
 mod pack;
 mod signature;
+#[cfg(test)]
+mod snapshots;
 mod states;
 mod strategy;
 mod typed;
