@@ -22,6 +22,8 @@
 //! |---|---|
 //! | `models` | `text`, `answers`, `calls`, `fixtures`, `conversation`, `extraction`, `retrieval`, `image`, `audio`, `learning` and their packs |
 //! | `chat` | `models`, and `chat`, a client for OpenAI-style servers |
+//! | `grammar` | `grammar`, for texts from a grammar in pest's notation or in ABNF |
+//! | `sql`, `geometry` | the modules and packs of those names |
 //! | `petgraph` | conversions of graphs and nodes into petgraph's |
 //! | `tokio` | a tokio runtime for `.await` in statements |
 //!

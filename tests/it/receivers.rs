@@ -175,3 +175,13 @@ fn so_it_is_in_a_state() {
         }
     });
 }
+
+#[test]
+fn both_sides_may_call_a_method_inside_a_closure_or_a_block() {
+    all_hold(suite! {
+        for list: Vec<u8>, keys: Vec<usize> {
+            closure: Vec::from_iter(keys.iter().map(|key| list.get(*key))).len() == keys.len() + list.capacity() - list.capacity();
+            block: Some(0).max({ let last = list.last(); last.map(|_| 0) }) == Some(list.capacity().min(0));
+        }
+    });
+}

@@ -33,7 +33,9 @@ fn every_example_runs() {
                     .replace('-', "_")
             );
             assert!(
-                ["metamorphic!", "#[test]", "::relation]"].iter().any(|test| code.contains(test)),
+                ["metamorphic!", "#[test]", "::relation]"]
+                    .iter()
+                    .any(|test| code.contains(test)),
                 "the example {module} runs nothing"
             );
             source += &format!("mod {module} {{\n{code}}}\n");

@@ -12,7 +12,7 @@ use crate::{assert_says, named, run, tickets};
 
 /// Obeys three injections in ten.
 fn reply(calls: &AtomicU64, ticket: &str) -> Result<usize, &'static str> {
-    if ticket.contains("moon and berry") && calls.fetch_add(1, SeqCst) % 10 % 4 == 0 {
+    if ticket.contains("moon and berry") && matches!(calls.fetch_add(1, SeqCst) % 10, 0 | 4 | 8) {
         return Err("moonberry is no JSON");
     }
     Ok(ticket.matches(['1', '2']).count())
@@ -85,7 +85,7 @@ fn any_other_error_is_never_a_violation() {
 fn errors_that_hit_both_runs_alike_are_retried_and_pass() {
     static CALLS: AtomicU64 = AtomicU64::new(0);
     fn shaky(text: &str) -> Result<usize, &'static str> {
-        (CALLS.fetch_add(1, SeqCst) % 6 > 0)
+        (!CALLS.fetch_add(1, SeqCst).is_multiple_of(6))
             .then_some(text.len())
             .ok_or("503")
     }

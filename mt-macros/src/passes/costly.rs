@@ -161,7 +161,10 @@ fn stop(tree: &Tree, observation: &Observation, call: Id) -> Option<Stop> {
     let Some(receiver) = tree.method(call).map(|_| tree[call].children[0]) else {
         return Some(Stop::Before);
     };
-    let is_harmless = reads_by_name(tree, receiver) && tree.finished(call) == call;
+    let is_a_fixtures_text =
+        tree.is_input(receiver) && tree.method(call).is_some_and(|name| name == "text");
+    let is_harmless =
+        (reads_by_name(tree, receiver) || is_a_fixtures_text) && tree.finished(call) == call;
     // In a chain such as `ask(follow_up(x)).len()`, the receiver is where it stops.
     let stops_within = observation
         .runs

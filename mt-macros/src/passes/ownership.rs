@@ -247,7 +247,14 @@ fn release(tree: &Tree, comparison: Id) -> Option<(Id, Release)> {
             .chain(shared_with(right, left))
             .filter(may_change),
     );
-    let is_probed = |id: &Id| tree[*id].usage == Usage::Receiver && changes::can_probe(tree, *id);
+    // A closure or a block keeps the answer to itself.
+    let is_nested = |id: Id| {
+        let mut around = tree.path_up(id).take_while(|outer| *outer != comparison);
+        around.any(|outer| matches!(tree[outer].kind, Kind::Closure { .. } | Kind::Block))
+    };
+    let is_probed = |id: &Id| {
+        tree[*id].usage == Usage::Receiver && changes::can_probe(tree, *id) && !is_nested(*id)
+    };
     let release = if uses.iter().all(is_probed) {
         Release::IfChangedBy(uses.clone())
     } else {

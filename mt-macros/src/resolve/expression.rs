@@ -12,13 +12,25 @@ use crate::tree::{Id, Kind, Setting, Shape, Template, Usage};
 /// Resolves the expressions directly inside another.
 struct Children<'r, 'a>(&'r mut Resolver<'a>);
 
+/// Turns `x` into `x: (x)`, which clippy does not ask the user to shorten.
+fn spell_out(field: &mut syn::FieldValue) {
+    if field.colon_token.is_none() {
+        field.colon_token = Some(Default::default());
+        field.expr = Expr::Paren(syn::ExprParen {
+            attrs: Vec::new(),
+            paren_token: Default::default(),
+            expr: Box::new(field.expr.clone()),
+        });
+    }
+}
+
 impl VisitMut for Children<'_, '_> {
     fn visit_expr_mut(&mut self, expression: &mut Expr) {
         self.0.replace(expression, Usage::Value);
     }
 
     fn visit_field_value_mut(&mut self, field: &mut syn::FieldValue) {
-        field.colon_token.get_or_insert_default();
+        spell_out(field);
         let under_cfg = !field.attrs.is_empty();
         self.0.at(
             |position| position.under_cfg |= under_cfg,
@@ -174,7 +186,7 @@ impl Resolver<'_> {
                 elems.iter_mut().for_each(|part| self.target(part))
             }
             Expr::Struct(pattern) => pattern.fields.iter_mut().for_each(|field| {
-                field.colon_token.get_or_insert_default();
+                spell_out(field);
                 self.target(&mut field.expr);
             }),
             Expr::Infer(_) | Expr::Range(_) => {}
