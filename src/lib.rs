@@ -41,6 +41,7 @@ pub use mt_core::compare::{
 pub use mt_core::engine::{Relation, Runner, relations};
 pub use mt_core::generate::{Generate, behave_alike, draw};
 pub use mt_core::model::Outcome;
+pub use mt_core::requirements;
 /// Compares a struct or an enum field by field, within a tolerance where a field's type has one.
 ///
 /// ```

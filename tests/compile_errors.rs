@@ -7,7 +7,7 @@ fn mistakes_are_explained() {
 }
 
 #[test]
-fn each_mistake_gives_one_error() {
+fn each_mistake_gives_one_error_that_names_nothing_hidden() {
     let files = std::fs::read_dir("tests/ui")
         .unwrap()
         .map(|entry| entry.unwrap().path());
@@ -15,11 +15,16 @@ fn each_mistake_gives_one_error() {
         path.extension()
             .is_some_and(|extension| extension == "stderr")
     }) {
-        let errors = std::fs::read_to_string(&path)
-            .unwrap()
+        let text = std::fs::read_to_string(&path).unwrap();
+        let errors = text
             .lines()
             .filter(|line| line.starts_with("error"))
             .count();
+        let mut own = text
+            .lines()
+            .filter(|line| !line.contains("originates in the macro"));
+        let is_hidden = |line: &str| line.contains("__support") || line.contains("mt_core::");
+        assert!(!own.any(is_hidden), "{}", path.display());
         assert_eq!(errors, 1, "{}", path.display());
     }
 }

@@ -45,5 +45,7 @@ mod report;
 // 9. The test harness, and support for generated code.
 mod harness;
 
+pub mod requirements;
+
 #[doc(hidden)]
 pub mod support;

@@ -7,9 +7,26 @@ use std::path::{Path, PathBuf};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 /// The runtime's modules. Each may use those before it.
-const ORDER: [&str; 18] = [
-    "text", "sorting", "files", "literals", "codec", "secrets", "choice", "shrink", "mutate",
-    "model", "case", "compare", "generate", "engine", "pin", "report", "harness", "support",
+const ORDER: [&str; 19] = [
+    "text",
+    "sorting",
+    "files",
+    "literals",
+    "codec",
+    "secrets",
+    "choice",
+    "shrink",
+    "mutate",
+    "model",
+    "case",
+    "compare",
+    "generate",
+    "engine",
+    "pin",
+    "report",
+    "harness",
+    "requirements",
+    "support",
 ];
 
 /// A crate's sources, and a module in it whose children must form no ring of imports.

@@ -145,3 +145,33 @@ fn a_pack_may_be_written_against_a_trait() {
     );
     all_violated(suite! { use scales(Times(2), Times(3), |value| value.to_string()) });
 }
+
+#[test]
+fn an_own_type_passes_through_a_generic_transformation() {
+    #[derive(Clone, Debug, metamorphic::Generate)]
+    struct Own(u8);
+    fn twice<T: Clone>(value: T) -> T {
+        value.clone()
+    }
+    fn get(own: Own) -> u8 {
+        own.0
+    }
+    fn read(own: &Own) -> u8 {
+        own.0
+    }
+    all_hold(suite! {
+        #[mt(allow(unchanged_input))]
+        get(twice(own)) == get(own);
+        #[mt(allow(unchanged_input))]
+        read(twice(own)) == read(own);
+    });
+}
+
+#[test]
+fn a_parse_inside_a_closure_takes_its_type_from_the_other_side() {
+    all_hold(suite! {
+        for value: u8 {
+            Some(value.to_string()).and_then(|text| text.parse().ok()) == Some(value);
+        }
+    });
+}

@@ -154,3 +154,42 @@ fn a_stalled_call_is_an_error_of_that_call() {
         &["incomplete", "39 of 39", "`timeout`"],
     );
 }
+
+#[test]
+fn a_call_is_tried_again_though_its_result_borrows() {
+    static CALLS: AtomicU64 = AtomicU64::new(0);
+    fn words(text: &str) -> Result<impl Iterator<Item = &str>, &'static str> {
+        let fails = CALLS.fetch_add(1, SeqCst) == 2;
+        (!fails).then(|| text.split(' ')).ok_or("503")
+    }
+    async fn ask(text: &str) -> Result<usize, &'static str> {
+        Ok(words(text)?.count())
+    }
+    struct Client(usize);
+    impl Client {
+        async fn ask(&mut self, text: &str) -> Result<usize, &'static str> {
+            self.0 += 1;
+            ask(text).await
+        }
+    }
+    fn longer(text: &str) -> String {
+        format!("{text}!")
+    }
+    let relations = suite! {
+        #[mt(cases = 30, retry = 1)]
+        function: ask(longer(text)).await? == ask(text).await?;
+        #[mt(cases = 30, retry = 1)]
+        iterator: words(longer(text))?.count() == words(text)?.count();
+        #[mt(cases = 30, retry = 1)]
+        method: {
+            let mut client = Client(0);
+            client.ask(longer(text)).await? == client.ask(text).await?
+        }
+    };
+    for relation in relations {
+        CALLS.store(0, SeqCst);
+        let outcome = relation.runner().seed(1).run();
+        assert!(outcome.passed(), "{outcome}");
+        assert_eq!(CALLS.load(SeqCst), 61, "{outcome}");
+    }
+}

@@ -9,48 +9,7 @@ use super::hole::Hole;
 use crate::case::{Case, current, discard, stop};
 use crate::compare::{Tolerance, Verdict};
 use crate::model::{Blame, Detail, Ending, FailedClaim};
-
-#[diagnostic::on_unimplemented(
-    message = "this claim is not a check: it gives `{Self}`",
-    label = "expected `bool` or `Verdict`",
-    note = "compare it with something, as in `f(x) == f(y)`"
-)]
-pub trait Claim {
-    fn verdict(self) -> Verdict;
-}
-
-impl Claim for bool {
-    #[inline(always)]
-    fn verdict(self) -> Verdict {
-        if self {
-            Verdict::held()
-        } else {
-            Verdict::violated("")
-        }
-    }
-}
-
-impl Claim for Verdict {
-    fn verdict(self) -> Verdict {
-        self
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl Claim for TestCaseResult {
-    fn verdict(self) -> Verdict {
-        match self {
-            Ok(()) => Verdict::held(),
-            Err(TestCaseError::Fail(reason)) => Verdict::violated(reason.to_string()),
-            Err(TestCaseError::Reject(reason)) => discard(&format!("`prop_assume!` ({reason})")),
-        }
-    }
-}
-
-#[inline(always)]
-pub fn verdict(claim: impl Claim) -> Verdict {
-    claim.verdict()
-}
+use crate::requirements::{Claim, IsAValue};
 
 /// Passes on the last argument of a claim's call. From here on, a panic is the comparator's,
 /// unless the call gives a `bool` and so may be the function under test.
@@ -81,7 +40,7 @@ pub fn refuted(
     verdict: Verdict,
     is_exact: bool,
     names: [&str; 2],
-    left: &dyn Debug,
+    left: &dyn IsAValue,
     right: &dyn Debug,
 ) -> Verdict {
     if case.journal.detail() != Detail::Record {

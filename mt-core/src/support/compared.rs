@@ -52,37 +52,32 @@ pub struct Directly;
 pub struct AsSlices;
 pub struct Dereferenced;
 
+// Each gives the two sides in the form that has `Approx`.
+
 impl Directly {
     #[inline(always)]
-    pub fn approx<L: Approx<R> + ?Sized, R: ?Sized>(
-        self,
-        left: &L,
-        right: &R,
-        tolerance: &Tolerance,
-    ) -> Verdict {
-        left.approx(right, tolerance)
+    pub fn sides<L, R>(self, left: L, right: R) -> (L, R) {
+        (left, right)
     }
 }
 
 impl AsSlices {
-    pub fn approx<T: Approx>(
+    pub fn sides<'a, T>(
         self,
-        left: &(impl AsRef<[T]> + ?Sized),
-        right: &(impl AsRef<[T]> + ?Sized),
-        tolerance: &Tolerance,
-    ) -> Verdict {
-        left.as_ref().approx(right.as_ref(), tolerance)
+        left: &'a (impl AsRef<[T]> + ?Sized),
+        right: &'a (impl AsRef<[T]> + ?Sized),
+    ) -> (&'a [T], &'a [T]) {
+        (left.as_ref(), right.as_ref())
     }
 }
 
 impl Dereferenced {
-    pub fn approx<L: Deref<Target: Approx<R::Target>>, R: Deref>(
+    pub fn sides<'a, L: Deref, R: Deref>(
         self,
-        left: &L,
-        right: &R,
-        tolerance: &Tolerance,
-    ) -> Verdict {
-        left.deref().approx(right, tolerance)
+        left: &'a L,
+        right: &'a R,
+    ) -> (&'a L::Target, &'a R::Target) {
+        (left, right)
     }
 }
 

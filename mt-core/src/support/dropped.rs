@@ -1,10 +1,10 @@
 //! The result of a call that stands as a statement: a `Verdict` is a claim, and a `bool` may be a
 //! claim that was lost.
 
-use super::claim::Claim;
 use super::hole::Hole;
 use crate::case::current;
 use crate::compare::Verdict;
+use crate::requirements::Claim;
 
 pub struct OfVerdict;
 pub struct OfBool;

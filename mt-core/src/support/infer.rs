@@ -8,6 +8,8 @@ use proptest::arbitrary::Arbitrary;
 use proptest::strategy::Strategy;
 
 use super::hole::{Hole, hole};
+use crate::generate::Generate;
+use crate::requirements::Unsettled;
 
 /// An input's type and a parameter's. Resolving `hint` ties them together if they can be.
 pub struct Pair<T, P>(PhantomData<fn() -> (T, P)>);
@@ -32,13 +34,7 @@ impl Changed {
     }
 }
 
-/// Has impls that no real type meets, so it fits only a type that is not settled yet.
-#[diagnostic::on_unimplemented(
-    message = "this input turns out to be a `{Self}`, too late to generate it",
-    note = "declare it: `for name: {Self} {{ … }}`"
-)]
-pub trait Unsettled {}
-
+/// `Unsettled` has impls that no real type meets, so it fits only a type that is not settled yet.
 pub enum Nothing {}
 
 #[diagnostic::do_not_recommend]
@@ -55,6 +51,11 @@ pub struct Open;
 
 impl Settled {
     #[inline(always)]
+    pub fn subject(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
     pub fn report<T>(&self, next: T) -> T {
         next
     }
@@ -66,6 +67,8 @@ impl Settled {
 }
 
 impl Open {
+    pub fn subject(self) {}
+
     pub fn report<T>(&self, _: T) -> Settled {
         Settled
     }
@@ -77,7 +80,9 @@ impl Open {
 
 super::level! { #[inline]
     // No reference is `Arbitrary`, so this takes owned and generic parameters only.
-    ByValue { [T: Arbitrary] &&&&&&Pair<T, T> => (), (); } fn hint;
+    ByValue { [T: Arbitrary] &&&&&&&Pair<T, T> => (), (); } fn hint;
+    // For an own type that an earlier hint has settled, and a generic parameter.
+    ByOwnValue { [T: Generate] &&&&&&Pair<T, T> => (), (); } fn hint;
     ByReference { [T] &&&&&Pair<T, &T> => (), (); [T] &&&&&Pair<T, &mut T> => (), (); } fn hint;
     // Before the next, which would take an element type that is still open for a reference.
     BySlice { [T: Arbitrary] &&&&Pair<Vec<T>, &[T]> => (), (); } fn hint;

@@ -54,6 +54,7 @@ pub use crate::generate::{
 };
 pub use crate::harness::test;
 pub use crate::model::{Description, Part};
+pub use crate::requirements::{Claim, EndsAStep, HasGenerator};
 pub use arithmetic::{NO_CARRY, overflowed};
 pub use claim::*;
 pub use compared::{apart, either, standard_tolerance, tolerance};

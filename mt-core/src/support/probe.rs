@@ -11,6 +11,7 @@ use crate::codec::{restore, store};
 use crate::compare::{Approx, Tolerance, Verdict};
 use crate::generate::derived::{Supplier, deserialized_with_debug};
 use crate::generate::{Abilities, Gen, Generate, deserialized, into_gen, of, vec};
+use crate::requirements::HasGenerator;
 
 /// A value that index inputs of the same case point into, as nodes do into a graph.
 pub trait Indexed {
@@ -20,12 +21,8 @@ pub trait Indexed {
 pub struct Found<T>(fn() -> Gen<T>);
 pub struct Missing<T>(Hole<T>);
 
-#[diagnostic::on_unimplemented(
-    message = "no generator for the type `{Self}`",
-    label = "this input has the type `{Self}`",
-    note = "derive `metamorphic::Generate` for it, or name a strategy: `for x in <strategy> {{ … }}`"
-)]
-pub trait HasGenerator {}
+#[diagnostic::do_not_recommend]
+impl<T> HasGenerator for Found<T> {}
 
 impl<T> Found<T> {
     #[inline(always)]
@@ -33,9 +30,8 @@ impl<T> Found<T> {
         Some(self.0)
     }
 
-    #[inline(always)]
-    pub fn required(self, _: Hole<T>) -> Option<fn() -> Gen<T>> {
-        Some(self.0)
+    pub fn subject(&self) -> &Self {
+        self
     }
 }
 
@@ -45,8 +41,9 @@ impl<T> Missing<T> {
         None
     }
 
-    pub fn required<U: HasGenerator>(self, _: Hole<U>) -> Option<fn() -> Gen<T>> {
-        None
+    /// The type that the compiler is to object to.
+    pub fn subject(&self) -> &T {
+        self.0.borrowed()
     }
 }
 

@@ -11,6 +11,7 @@ use super::fallible::is_answer;
 use super::hole::Hole;
 use crate::case::{Case, shown, transcript};
 use crate::model::{Part, SignKind};
+use crate::requirements::IsAValue;
 
 /// A call whose result is a line of the report.
 pub struct Site {
@@ -152,6 +153,9 @@ impl<T: ?Sized> Debug for Shown<'_, T> {
     }
 }
 
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized> IsAValue for Shown<'_, T> {}
+
 pub struct Show<T: ?Sized>(fn(&T, &mut fmt::Formatter<'_>) -> fmt::Result);
 
 impl<T: ?Sized> Show<T> {
@@ -169,23 +173,8 @@ impl Number for f64 {}
 /// Stands in for [`Show`] on the side of a comparison that is `()`.
 pub struct Unit;
 
-#[diagnostic::on_unimplemented(
-    message = "this side is `()`, so the comparison checks nothing",
-    label = "this gives no value",
-    note = "compare what the function returns; a function with one `&mut` parameter yields the changed argument, and a method changes its receiver in a block: `name: {{ s.push(a); s == t }}`"
-)]
-pub trait IsAValue {}
-
 impl Unit {
-    pub fn of<T: IsAValue>(self, _: &T) -> Self {
-        self
-    }
-}
-
-impl Debug for Unit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("()")
-    }
+    pub fn of(self, _: &()) {}
 }
 
 fn by_type<T: ?Sized>(_: &T, f: &mut fmt::Formatter<'_>) -> fmt::Result {

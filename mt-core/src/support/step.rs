@@ -6,6 +6,7 @@ use std::fmt::{self, Debug};
 
 use super::hole::Hole;
 use crate::generate::states::Turn;
+use crate::requirements::EndsAStep;
 
 /// How much is read of an iterator that says it has no end, and of any other.
 const OF_ENDLESS: usize = 1 << 8;
@@ -91,25 +92,10 @@ pub fn second_run<T, R, F: FnOnce(T, &Turn<'_>, &R) -> T>(_: &Cell<Option<T>>, t
     take
 }
 
-pub struct Bare;
 pub struct NotBare;
 
-#[diagnostic::on_unimplemented(
-    message = "this step ends in a bare `bool`, which may be a check or only a result",
-    label = "gives a `bool`",
-    note = "to check it, write `assert!(…);`",
-    note = "to take it as a result, end it with `;`, and write `q where p;` for `p => q`"
-)]
-pub trait EndsAStep {}
-
-impl Bare {
-    pub fn check<T: EndsAStep>(self, _: &T) {}
-}
-
-impl NotBare {
-    #[inline(always)]
-    pub fn check<T>(self, _: &T) {}
-}
+#[diagnostic::do_not_recommend]
+impl EndsAStep for NotBare {}
 
 type Text<T> = for<'a> fn(&'a T) -> Option<&'a dyn Debug>;
 
@@ -129,6 +115,6 @@ super::level! { #[inline(always)]
     MayBeError { [T, E] &Hole<Result<T, E>> => fn(&Result<T, E>) -> bool, Result::is_err; } fn is_error;
     NoError { [T] Hole<T> => fn(&T) -> bool, |_| false; } fn is_error;
 
-    EndsInBool { [] &Hole<bool> => Bare, Bare; } fn step_ending;
+    EndsInBool { [] &Hole<bool> => bool, true; } fn step_ending;
     EndsOtherwise { [T] Hole<T> => NotBare, NotBare; } fn step_ending;
 }

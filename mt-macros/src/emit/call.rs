@@ -1,11 +1,12 @@
 //! Calls of functions, and what they yield if they work in place.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::{ExprClosure, Pat};
 
 use super::argument::{Passed, Site};
 use super::{Emitter, flag, is_remote};
+use crate::passes::Plan;
 use crate::text::first_span;
 use crate::tokens::code;
 use crate::tree::{Callee, Id, Usage};
@@ -30,7 +31,7 @@ impl Emitter<'_> {
         let has_result = is_ahead && !matches!(callee, Callee::Closure { replaced: None, .. });
         let result = (has_result || is_claim).then(|| self.name("result", id));
         self.preamble
-            .extend((is_claim && !has_result).then(|| code!(at => let #result = __mt::hole();)));
+            .extend((is_claim && !has_result).then(|| result_hole(self.plan, id, &result)));
         let yields = self
             .plan
             .ownership
@@ -63,12 +64,22 @@ impl Emitter<'_> {
             _ => code!(at => #function(#(#values),*)),
         };
         if let Some(result) = result {
-            call = code!(at => #result.is(#call));
+            call = self.with_type_in(id, &result, &call);
         }
         match yields {
             Some(yields) => self.in_place(call, &passed, &yields, at),
             None => call,
         }
+    }
+
+    /// Tells the hole `result` the type of a call.
+    pub(super) fn with_type_in(&self, id: Id, result: &Ident, call: &TokenStream) -> TokenStream {
+        let at = self.tree[id].span;
+        if self.plan.costly.is_in_a_retry(self.tree, id) {
+            // A hole that lived from try to try would keep alive what a future has borrowed.
+            return code!(at => ({ #result = __mt::hole(); #result }).is(#call));
+        }
+        code!(at => #result.is(#call))
     }
 
     /// Whether its holes are declared ahead of the inputs, with a call in dead code.
@@ -107,6 +118,15 @@ impl Emitter<'_> {
             if __mt::is_yes(#yields) { __mt::forget(returned); mode.take(#slots) } else { mode.keep(returned) }
         } }))
     }
+}
+
+/// Declares the hole for the type of a call.
+pub(super) fn result_hole(plan: &Plan, id: Id, name: &impl ToTokens) -> TokenStream {
+    let at = plan.tree[id].span;
+    if plan.costly.is_in_a_retry(&plan.tree, id) {
+        return code!(at => let mut #name = __mt::hole(); __mt::forget(&mut #name););
+    }
+    code!(at => let #name = __mt::hole();)
 }
 
 /// Calls a closure through a function, so that its parameters take their types from the values.

@@ -51,7 +51,7 @@ impl Emitter<'_> {
             }
             _ => {
                 let value = self.node(id);
-                code!(at => (match (#value) { claim => __mt::verdict(claim) }))
+                code!(at => (match (#value) { claim => __mt::Claim::verdict(claim) }))
             }
         }
     }
@@ -152,10 +152,12 @@ impl Emitter<'_> {
         let close = if self.plan.settings.in_pack {
             code!(at => (&&#holes).comparison()(#left, #right, &tolerance))
         } else {
-            code!(at => (&&&&&#holes).closeness().approx(#left, #right, &tolerance))
+            code!(at => match (&&&&&#holes).closeness().sides(#left, #right) {
+                (left, right) => __mt::Approx::approx(left, right, &tolerance),
+            })
         };
         let verdict = match operator {
-            _ if tolerance.is_none() => code!(at => __mt::verdict(#plain)),
+            _ if tolerance.is_none() => code!(at => __mt::Claim::verdict(#plain)),
             BinOp::Eq(_) => close,
             BinOp::Ne(_) => code!(at => __mt::apart(#close, &tolerance)),
             _ => code!(at => __mt::either(#plain, #close)),

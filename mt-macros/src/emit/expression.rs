@@ -36,7 +36,7 @@ impl Emitter<'_> {
         if node.usage == Usage::Test
             && (is_call(id) || matches!(node.kind, Kind::Not) && is_call(node.children[0]))
         {
-            code = code!(at => __mt::verdict(#code).holds());
+            code = code!(at => __mt::Claim::verdict(#code).holds());
         }
         let attributes = &node.attributes;
         if node.is_parenthesized || !attributes.is_empty() {

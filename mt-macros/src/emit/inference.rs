@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::call::typed;
+use super::call::{result_hole, typed};
 use super::flag;
 use crate::passes::Plan;
 use crate::passes::inference::{Hint, Known, Subject};
@@ -43,8 +43,9 @@ pub fn dead_calls(plan: &Plan) -> TokenStream {
             _ => quote!(()),
         };
         let result = flag(plan, "result", *id);
+        let declared = result_hole(plan, *id, &result);
         code!(at =>
-            let #result = __mt::hole();
+            #declared
             #(let #holes = __mt::argument();)*
             if false { __mt::forget(#result.is(#call)); __mt::never() }
         )
@@ -112,9 +113,8 @@ fn hint(
             code!(at => #kept.feeds(#known))
         }
     };
-    // One `&` less leaves out the level that passes by value.
-    let first_level = (!is_borrowed).then(|| code!(at => &));
-    code!(at => (#first_level &&&&&& #pair).hint();)
+    let by_value = (!is_borrowed).then(|| code!(at => &&));
+    code!(at => (#by_value &&&&&& #pair).hint();)
 }
 
 /// Whether a method is called on something made of this input, which needs more of a type than

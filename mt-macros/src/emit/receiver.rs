@@ -7,6 +7,7 @@ use syn::AngleBracketedGenericArguments as Turbofish;
 
 use super::Emitter;
 use super::argument::Site;
+use super::call::result_hole;
 use crate::passes::borrows::Need;
 use crate::passes::changes::takes_a_closure;
 use crate::passes::ownership::{Access, Release};
@@ -87,7 +88,7 @@ impl Emitter<'_> {
         };
         let result = self.name("result", id);
         if site.has_holes {
-            code!(at => #result.is(#call))
+            self.with_type_in(id, &result, &call)
         } else {
             call
         }
@@ -164,7 +165,7 @@ impl Emitter<'_> {
                 .iter()
                 .map(|hole| code!(at => let #hole = __mt::argument();)),
         );
-        self.preamble.push(code!(at => let #result = __mt::hole();));
+        self.preamble.push(result_hole(self.plan, call, &result));
 
         // Under our own span, so that it draws no lint and leads no editor astray.
         let mut name = method.clone();

@@ -14,7 +14,7 @@ impl Emitter<'_> {
         let hole = code!(at => __mt::Hole::of(&value));
         let is_last = last_result(self.tree) == Some(id);
         let bare = (is_last && self.tree.ends_bare)
-            .then(|| code!(at => (&&#hole).step_ending().check(&value);));
+            .then(|| code!(at => let _: &dyn __mt::EndsAStep = &(&&#hole).step_ending();));
         let error = self.plan.reading.as_ref().filter(|_| is_last).map(|uses| {
             let changes = self.any_written(uses);
             code!(at => if !#changes && (&&#hole).is_error()(&value) { turn.dropped_an_error(); })

@@ -1,6 +1,7 @@
 //! The code that gives each input its value.
 
 use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
 use syn::Expr;
 
 use super::body::Surroundings;
@@ -26,14 +27,11 @@ pub fn fills(
         let Some(written) = &input.strategy else {
             let at = input.name.span();
             let generator = if around.in_pack || has_given_generators {
-                code!(at => optional())
+                code!(at => (&&&&&#hole).generator().optional())
             } else {
-                code!(at => required(#hole))
+                required_generator(&hole, at)
             };
-            batch.push((
-                input,
-                code!(at => __mt::Supply::Default((&&&&&#hole).generator().#generator)),
-            ));
+            batch.push((input, code!(at => __mt::Supply::Default(#generator))));
             continue;
         };
         let at = first_span(written);
@@ -67,6 +65,14 @@ pub fn fills(
     }
     code.extend(fill(&batch, plan, true));
     code
+}
+
+/// The generator of a hole's type, or a compile error if it has none.
+pub fn required_generator(hole: &impl ToTokens, at: Span) -> TokenStream {
+    code!(at => match (&&&&&#hole).generator() { found => {
+        if false { let _: &dyn __mt::HasGenerator = found.subject(); }
+        found.optional()
+    } })
 }
 
 /// Fills inputs that do not depend on each other.

@@ -60,8 +60,8 @@ pub fn settle_number(input: &Binder, plan: &Plan) -> TokenStream {
     let hints = emit::hints(plan, |hinted| *hinted == input.name);
     let default = emit::is_a_receiver(plan, &input.name).then(|| {
         code!(at =>
-            (&&&&&&&__mt::pair(#hole, __mt::hole::<f64>())).hint();
-            (&&&&&&&__mt::pair(#hole, __mt::hole::<i32>())).hint();
+            (&&&&&&&&__mt::pair(#hole, __mt::hole::<f64>())).hint();
+            (&&&&&&&&__mt::pair(#hole, __mt::hole::<i32>())).hint();
         )
     });
     quote!(#hints #default)
@@ -79,7 +79,7 @@ fn demand_types(names: &[&Ident]) -> TokenStream {
             trait KnownType {}
             #[diagnostic::do_not_recommend]
             impl KnownType for __mt::Settled {}
-            let _: &dyn KnownType = &so_far.report((&&#hole).inferred());
+            let _: &dyn KnownType = &so_far.report((&&#hole).inferred()).subject();
         }
         let so_far = so_far.and((&&#hole).inferred());
         )

@@ -107,7 +107,8 @@ pub fn of(
                     .ty
                     .iter()
                     .map(|&position| listed(position, at))
-                    .map(|hole| code!(at => (&&&&&#hole).generator().required(#hole);)),
+                    .map(|hole| super::inputs::required_generator(&hole, at))
+                    .map(|generator| code!(at => let _ = #generator;)),
             );
         }
     }

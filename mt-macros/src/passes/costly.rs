@@ -59,6 +59,10 @@ pub struct Costly {
 }
 
 impl Costly {
+    pub fn is_in_a_retry(&self, tree: &Tree, id: Id) -> bool {
+        tree.path_up(id).any(|outer| self.retried.contains(&outer))
+    }
+
     /// The code that may run again, or in another place.
     pub fn repeated(&self) -> impl Iterator<Item = Id> + '_ {
         let twins = self.swaps.values().map(|(_, twin)| *twin);

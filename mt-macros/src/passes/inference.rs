@@ -8,7 +8,8 @@ use crate::tree::{Callee, Id, Kind, Origin, Projection, Shape, Tree, Usage, Vari
 /// How sure a hint is. A hint has no effect on a type that a surer one has settled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Strength {
-    Argument,
+    /// With the number of calls around its own. An inner call transforms, and is often generic.
+    Argument(usize),
     Arithmetic,
     Sibling,
     Element,
@@ -114,27 +115,9 @@ impl Pass<'_> {
                     constant_receiver: Some(_),
                     ..
                 },
-            ) => can && tree.places_in(id).any(is_untyped) && !self.is_a_rewrite(id),
+            ) => can && tree.places_in(id).any(is_untyped),
             _ => false,
         }
-    }
-
-    /// `Rewrites::apply` takes any type, and a hint from such a parameter fits only standard
-    /// types. It is left out where a function takes the same input.
-    fn is_a_rewrite(&self, id: Id) -> bool {
-        let tree = self.tree;
-        let goes_to_a_function = |input| {
-            let calls = tree
-                .ids()
-                .filter(|call| matches!(tree.callee(*call), Some(Callee::Function(_))));
-            calls
-                .flat_map(|call| tree.arguments(call))
-                .any(|argument| self.untyped(argument) == Some(input))
-        };
-        matches!(tree.callee(id), Some(Callee::Method { name, .. }) if name == "apply")
-            && tree
-                .arguments(id)
-                .all(|argument| self.untyped(argument).is_some_and(goes_to_a_function))
     }
 
     fn add(
@@ -180,7 +163,11 @@ impl Pass<'_> {
         let known = Known::Parameter(argument);
         let inner = tree.undressed(argument);
         match &tree[inner].kind {
-            Kind::Place(_) => self.hint(Strength::Argument, argument, known),
+            Kind::Place(_) => {
+                let is_call = |id: &Id| matches!(tree.callee(*id), Some(Callee::Function(_)));
+                let around = tree.path_up(argument).skip(2).filter(is_call).count();
+                self.hint(Strength::Argument(around), argument, known);
+            }
             Kind::Composite(shape, _) => self.elements(argument, *shape),
             Kind::Call(Callee::Function(_)) if self.found.ahead.contains(&inner) => {
                 let first_of = |id: &Id| {
@@ -294,8 +281,8 @@ mod tests {
         assert_eq!(
             strengths,
             [
-                Strength::Argument,
-                Strength::Argument,
+                Strength::Argument(0),
+                Strength::Argument(1),
                 Strength::Transformed
             ]
         );
