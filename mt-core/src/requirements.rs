@@ -83,3 +83,18 @@ pub trait EndsAStep {}
     note = "declare it: `for name: {Self} {{ … }}`"
 )]
 pub trait Unsettled {}
+
+/// What a `?` takes.
+#[diagnostic::on_unimplemented(
+    message = "`?` needs an `Option`, or a `Result` whose error has `Debug`, but this is `{Self}`"
+)]
+pub trait Fallible {
+    /// Its value where it does not fail.
+    type Output;
+
+    /// The answer, or what `call` gave instead.
+    fn answer(self, call: &str) -> Result<Self::Output, String>;
+
+    /// The text of its error.
+    fn error(&self) -> Option<String>;
+}

@@ -5,6 +5,7 @@
 //! writes its code, and `expand` puts that into a test, a pack or a state.
 
 mod derive;
+mod editor;
 mod emit;
 mod expand;
 mod forms;

@@ -21,3 +21,26 @@ fn the_macro_inside_an_impl_gives_one_error() {
     let text = &run.expect(false, &["free function"]).text;
     assert!(text.contains("due to 1 previous error"), "{text}");
 }
+
+const HALF_TYPED: &str = "
+metamorphic::metamorphic! {
+    for text: String {
+        text.trim().;
+        text.trim() == ;
+        whole: text.trimm() == text;
+    }
+}";
+
+#[test]
+fn half_typed_statements_do_not_hide_the_others() {
+    let project = Project::new("half_typed", "2024", &by_path(), HALF_TYPED);
+    let places = [
+        "src/lib.rs:4:20: error: expected a method or a field",
+        "src/lib.rs:5:22: error: expected an expression",
+        "src/lib.rs:6:21: error[E0599]: no method named `trimm`",
+        "due to 3 previous errors",
+    ];
+    project
+        .cargo("test --lib --message-format short")
+        .expect(false, &places);
+}

@@ -9,19 +9,7 @@ use mt_options::StableHasher;
 use super::hole::Hole;
 use crate::case::{self, Case, shown};
 use crate::model::Ending;
-
-#[diagnostic::on_unimplemented(
-    message = "`?` needs an `Option`, or a `Result` whose error has `Debug`, but this is `{Self}`"
-)]
-pub trait Fallible {
-    type Output;
-
-    /// The answer, or what `call` gave instead.
-    fn answer(self, call: &str) -> Result<Self::Output, String>;
-
-    /// The text of its error.
-    fn error(&self) -> Option<String>;
-}
+use crate::requirements::Fallible;
 
 impl<T, E: Debug> Fallible for Result<T, E> {
     type Output = T;

@@ -83,6 +83,21 @@ pub fn apply<A, R>(arguments: A, closure: impl FnOnce(A) -> R) -> R {
     closure(arguments)
 }
 
+/// In an editor's view, the value of an input.
+pub fn any<T>() -> T {
+    never()
+}
+
+/// In an editor's view, gives an input its parameter's type. Where the two differ, an editor says
+/// nothing of the unmet bound.
+pub fn fitted<T: ?Sized, P: Takes<T>>(_: &T) -> P {
+    never()
+}
+
+pub trait Takes<T: ?Sized> {}
+
+impl<T> Takes<T> for T {}
+
 /// Passes on `value`, having run the second argument.
 #[inline(always)]
 pub fn after<T>(value: T, (): ()) -> T {

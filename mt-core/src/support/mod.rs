@@ -54,12 +54,12 @@ pub use crate::generate::{
 };
 pub use crate::harness::test;
 pub use crate::model::{Description, Part};
-pub use crate::requirements::{Claim, EndsAStep, HasGenerator};
+pub use crate::requirements::{Claim, EndsAStep, Fallible, HasGenerator};
 pub use arithmetic::{NO_CARRY, overflowed};
 pub use claim::*;
 pub use compared::{apart, either, standard_tolerance, tolerance};
 pub use copy::{Clones, OrDefault, copy};
-pub use fallible::{Fallible, answered, failed, judges_errors, or_end};
+pub use fallible::{answered, failed, judges_errors, or_end};
 pub use fields::in_field;
 pub use fit::argument;
 pub use hole::*;

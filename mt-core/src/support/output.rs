@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::fallible::{Fallible, errored};
+use super::fallible::errored;
 use super::hole::{Hole, hole};
 use super::waiting::block_on;
 use crate::case::unwind;
 use crate::generate::running;
+use crate::requirements::Fallible;
 
 /// The type that a function gives, the type that is wanted, and what the pack does with it.
 pub struct Giving<O, R, Use>(Hole<(O, R, Use)>);

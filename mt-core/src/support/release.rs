@@ -34,8 +34,8 @@ impl AsItIs {
 
 // A `Cell` is not unwind safe, and its clone would miss what the right side does to it.
 super::level! { #[inline(always)]
-    NotNeeded { [T] &&(No, Hole<T>) => AsItIs, AsItIs; } fn releaser;
-    Reference { [U: ToOwned + RefUnwindSafe + ?Sized] &(Yes, Hole<&U>) => Referent, Referent; } fn releaser;
+    NotNeeded { [T] &&&(No, Hole<T>) => AsItIs, AsItIs; } fn releaser;
+    Reference { [U: ToOwned + RefUnwindSafe + ?Sized] &&(Yes, Hole<&U>) => Referent, Referent; } fn releaser;
     OptionalReference { [U: ToOwned + RefUnwindSafe + ?Sized] &(Yes, Hole<Option<&U>>) => OptionalReferent, OptionalReferent; } fn releaser;
     NoReference { [T] (Yes, Hole<T>) => AsItIs, AsItIs; } fn releaser;
 }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use mt_options::StableHasher;
 
-use super::fallible::Fallible;
 use super::hole::Hole;
 use crate::case::calling::turn;
 use crate::case::tries::Tries;
 use crate::case::{Case, note};
 use crate::generate::{Gen, Shared, once_for_all_threads, running};
+use crate::requirements::Fallible;
 
 pub use crate::case::calling::{
     Counter, Role, is_previewing, role, set_role, start_call, start_call_to, stop_if_previewing,

@@ -122,7 +122,7 @@ impl Emitter<'_> {
                 let first = private(if receivers.is_empty() { "Yes" } else { "No" }, at);
                 let slot = self.name("referent", id);
                 let released = code!(at => &(match (#value) {
-                    side => (&&&(__mt::#first #(.or(#modes.changes()))*, __mt::Hole::of(&side))).releaser().of(side, &mut #slot)
+                    side => (&&&&(__mt::#first #(.or(#modes.changes()))*, __mt::Hole::of(&side))).releaser().of(side, &mut #slot)
                 }));
                 self.preamble.push(code!(at => let mut #slot = __mt::None;));
                 released

@@ -12,7 +12,7 @@ use crate::passes::borrows::Need;
 use crate::passes::changes::takes_a_closure;
 use crate::passes::ownership::{Access, Release};
 use crate::text::words;
-use crate::tokens::{code, input_hole, private};
+use crate::tokens::{code, input_hole, pointing_at, private};
 use crate::tree::{Id, Place};
 
 impl Emitter<'_> {
@@ -169,7 +169,7 @@ impl Emitter<'_> {
 
         // Under our own span, so that it draws no lint and leads no editor astray.
         let mut name = method.clone();
-        name.set_span(proc_macro2::Span::mixed_site().located_at(at));
+        name.set_span(pointing_at(at));
         // Nothing would settle a `_` where the probe misses. The result settles it elsewhere.
         let turbofish = turbofish.filter(|list| words(list).iter().all(|word| word != "_"));
         let generics = Vec::from_iter(

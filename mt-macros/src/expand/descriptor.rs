@@ -10,7 +10,7 @@ use super::{typed, usage};
 use crate::model::{Applied, Entry, Model, What};
 use crate::options::{self, Options, Replacement};
 use crate::text::text;
-use crate::tokens::code;
+use crate::tokens::{code, for_the_compiler, pointing_at};
 
 /// One future test.
 struct Descriptor {
@@ -79,7 +79,7 @@ impl Writer<'_> {
             "__mt_{}_{}",
             entry.name.unraw(),
             self.count,
-            span = Span::call_site().located_at(at)
+            span = pointing_at(at).resolved_at(Span::call_site())
         );
         let lints = entry
             .options
@@ -87,6 +87,7 @@ impl Writer<'_> {
             .iter()
             .filter(|attribute| attribute.path().is_ident("allow"));
         let cfg = &entry.options.cfg;
+        let code = for_the_compiler(code);
         self.functions.extend(code!(at => #(#cfg)* #(#lints)* fn #name(case: &#runtime::Case #which) { use #runtime::{self as __mt, levels::*}; #code }));
         quote!(#outer #name)
     }

@@ -26,9 +26,9 @@ use syn::Error;
 use crate::manifest::{Carried, Manifest};
 use crate::model::{self, Model};
 use crate::options::Options;
-use crate::parse;
 use crate::syntax::{self, Item, Kind, Use};
-use crate::tokens::code;
+use crate::tokens::{code, is_in_an_editor};
+use crate::{editor, parse};
 
 pub use strategy::as_generator;
 
@@ -57,8 +57,11 @@ pub fn entry(input: TokenStream) -> TokenStream {
         manifests,
         errors: Vec::new(),
     };
-    let tokens = tokens.collect();
+    let tokens: TokenStream = tokens.collect();
     let mode = mode.to_string();
+    // Once, and not again when a pack calls back.
+    let has_view = is_in_an_editor() && call.manifests.is_empty();
+    let view = has_view.then(|| editor::of(&mode, tokens.clone(), &call.runtime));
     let code = match mode.as_str() {
         "packs" => call.packs(tokens),
         "states" => states::expand(tokens, &call.runtime, &mut call.errors),
@@ -67,9 +70,9 @@ pub fn entry(input: TokenStream) -> TokenStream {
     };
     let errors = call.errors.into_iter().map(Error::into_compile_error);
     if mode == "suite" || mode == "states" {
-        quote!({ #(#errors)* #code })
+        quote!({ #view #(#errors)* #code })
     } else {
-        quote!(#(#errors)* #code)
+        quote!(#view #(#errors)* #code)
     }
 }
 
@@ -81,12 +84,15 @@ pub fn attribute(arguments: TokenStream, function: TokenStream) -> TokenStream {
             "options go in an attribute of their own, below this one: `#[mt(cases = 1000)]`";
         errors.push(Error::new_spanned(arguments, message));
     }
+    let runtime = quote!(::metamorphic::__support);
+    let view = is_in_an_editor().then(|| editor::of_function(function.clone(), &runtime));
     let item = parse::function(function).map_err(|error| errors.push(error));
     let mut model = model::check(&Vec::from_iter(item), Options::default(), &[], &mut errors);
     let is_usable = model.settle_names(true, &mut errors).is_empty();
-    let tests = descriptor::tests(&model, &quote!(::metamorphic::__support), &mut errors);
+    let tests = descriptor::tests(&model, &runtime, &mut errors);
     let errors = errors.into_iter().map(Error::into_compile_error);
-    errors
+    view.into_iter()
+        .chain(errors)
         .chain(tests.into_iter().filter(|_| is_usable))
         .collect()
 }

@@ -16,7 +16,7 @@ use crate::naming;
 use crate::options::Options;
 use crate::syntax::{Binder, Pack};
 use crate::text::text;
-use crate::tokens::{code, input_hole};
+use crate::tokens::{code, for_the_compiler, input_hole};
 
 struct Builder<'a> {
     pack: &'a Pack,
@@ -160,11 +160,11 @@ impl Builder<'_> {
                     binders,
                     options: options.values.clone(),
                 });
-                let code = body.code;
+                let code = for_the_compiler(body.code);
                 self.arms.push(quote!(#first => { #code }));
             }
             What::Use(applied) if options.catches.is_empty() => {
-                let code = usage::of(applied, options, None, around)?;
+                let code = for_the_compiler(usage::of(applied, options, None, around)?);
                 let mut positions = Vec::new();
                 for (position, mut relation) in descriptor::kept(applied, options) {
                     if entry.is_named {

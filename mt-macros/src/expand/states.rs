@@ -14,7 +14,7 @@ use crate::model::Relation;
 use crate::resolve::Scope;
 use crate::syntax::{Binder, Item, Kind, Statement};
 use crate::text::{first_span, text};
-use crate::tokens::{code, input_hole};
+use crate::tokens::{code, for_the_compiler, input_hole};
 use crate::tree::{Origin, Setting};
 use crate::{emit, parse, passes};
 
@@ -293,7 +293,7 @@ fn states(tokens: TokenStream, errors: &mut Vec<Error>) -> Result<TokenStream> {
         pattern: written.pattern.clone(),
     };
     let start = start(&written.pattern, &written.start);
-    let steps = machine.items(&written.items, None, &[])?;
+    let steps = for_the_compiler(machine.items(&written.items, None, &[])?);
     Ok(code!(Span::call_site() => __mt::states(#start, |steps| { #steps })))
 }
 

@@ -3,7 +3,7 @@
 mod applied;
 mod names;
 
-use proc_macro2::{Ident, Span};
+use proc_macro2::{Ident, Span, TokenTree};
 use quote::quote;
 use syn::{Error, Expr, Result, Stmt};
 
@@ -12,6 +12,7 @@ use crate::naming;
 use crate::options::{Options, Replacement};
 use crate::syntax::{Binder, Item, Kind, Statement, Use};
 use crate::text::{text, words};
+use crate::tokens::is_in_an_editor;
 
 #[derive(Default)]
 pub struct Model {
@@ -83,6 +84,13 @@ pub fn check(
         },
     );
     checker.model
+}
+
+/// An editor would give the test as a second definition of the statement's first word.
+fn place_of_the_test(statement: &Statement) -> Span {
+    let mut tokens = statement.tokens.clone().into_iter();
+    let operator = tokens.find(|token| is_in_an_editor() && matches!(token, TokenTree::Punct(_)));
+    operator.map_or(statement.span, |operator| operator.span())
 }
 
 /// `classify("label", …)` or `cover(0.1, "label", …)` on its own, which applies to its block.
@@ -183,7 +191,7 @@ impl Checker<'_> {
                 self.push(
                     item,
                     naming::from_text(written.tokens.clone()),
-                    written.span,
+                    place_of_the_test(written),
                     options,
                     what,
                 );

@@ -89,7 +89,7 @@ impl Model {
                 } else {
                     position..position + 1
                 };
-                // Release 0.1 did not list `should_panic`, and names must stay.
+                // Pins and locks go by these names, so what is hashed must not change.
                 let difference = format!(
                     "{}{:?}",
                     identities[members].concat(),

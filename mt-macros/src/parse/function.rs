@@ -1,6 +1,6 @@
 //! A function under `#[relation]`: its parameters are the binders, and its body is a block.
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Error, Expr, FnArg, Result, Signature, Visibility};
@@ -8,7 +8,14 @@ use syn::{Attribute, Error, Expr, FnArg, Result, Signature, Visibility};
 use super::{binder, statement};
 use crate::syntax::{Binder, Item, Kind};
 
-pub fn function(tokens: TokenStream) -> Result<Item> {
+pub struct Function {
+    attributes: Vec<Attribute>,
+    name: Ident,
+    pub binders: Vec<Binder>,
+    pub body: TokenTree,
+}
+
+pub fn function_parts(tokens: TokenStream) -> Result<Function> {
     let parts = |input: ParseStream<'_>| {
         let attributes = input.call(Attribute::parse_outer)?;
         input.parse::<Visibility>()?;
@@ -18,14 +25,24 @@ pub fn function(tokens: TokenStream) -> Result<Item> {
         })?;
         Ok((attributes, signature, input.parse::<TokenTree>()?))
     };
-    let (attributes, signature, body) = parts.parse2(tokens.clone())?;
+    let (attributes, signature, body) = parts.parse2(tokens)?;
     if !signature.generics.params.is_empty() {
         let message =
             "a test cannot be generic; in `metamorphic!`, write `for T in [u8, String] { … }`";
         return Err(Error::new_spanned(signature.generics, message));
     }
     let binders = signature.inputs.iter().map(parameter);
-    let binders = Some(binders.collect::<Result<_>>()?);
+    Ok(Function {
+        attributes,
+        binders: binders.collect::<Result<_>>()?,
+        name: signature.ident,
+        body,
+    })
+}
+
+pub fn function(tokens: TokenStream) -> Result<Item> {
+    let function = function_parts(tokens.clone())?;
+    let binders = Some(function.binders);
     let item = |attributes, name, kind| Item {
         attributes,
         name,
@@ -33,8 +50,8 @@ pub fn function(tokens: TokenStream) -> Result<Item> {
         kind,
         tokens: tokens.clone(),
     };
-    let relation = Kind::Relation(Box::new(statement::parse(&[body])?));
-    let items = vec![item(attributes, Some(signature.ident), relation)];
+    let relation = Kind::Relation(Box::new(statement::parse(&[function.body])?));
+    let items = vec![item(function.attributes, Some(function.name), relation)];
     let only_in_tests = vec![syn::parse_quote!(#[cfg(test)])];
     Ok(item(only_in_tests, None, Kind::Group { binders, items }))
 }

@@ -16,22 +16,23 @@ use syn::{Attribute, Error, Expr, Pat, Result, Token};
 
 use crate::forms::bound_names;
 use crate::syntax::{Argument, Binder, Item, Kind, Use};
-pub use function::function;
+pub use function::{function, function_parts};
 pub use pack::packs;
 pub use states::machine;
+pub use types::{list_of_types, types};
 
 /// Reads what stands in the place of a relation.
 type ReadStatement = fn(&[TokenTree]) -> Result<crate::syntax::Statement>;
 
-fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {
+pub fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {
     matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == wanted)
 }
 
-fn is_word(token: Option<&TokenTree>, wanted: &str) -> bool {
+pub fn is_word(token: Option<&TokenTree>, wanted: &str) -> bool {
     matches!(token, Some(TokenTree::Ident(word)) if word == wanted)
 }
 
-fn braces(token: Option<&TokenTree>) -> Option<&Group> {
+pub fn braces(token: Option<&TokenTree>) -> Option<&Group> {
     match token {
         Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Brace => Some(group),
         _ => None,
@@ -81,10 +82,44 @@ pub fn items(tokens: TokenStream, errors: &mut Vec<Error>) -> Vec<Item> {
     items_of(tokens, statement::parse, errors)
 }
 
+/// The tokens of one item: its attributes, its name and its body.
+pub struct Piece<'a> {
+    tokens: &'a [TokenTree],
+    attributes_end: usize,
+    body_start: usize,
+    /// Whether it is the last, and has neither braces nor a `;`.
+    ends_bare: bool,
+}
+
+impl<'a> Piece<'a> {
+    pub fn attributes(&self) -> Result<Vec<Attribute>> {
+        Attribute::parse_outer.parse2(stream(&self.tokens[..self.attributes_end]))
+    }
+
+    pub fn body(&self) -> &'a [TokenTree] {
+        &self.tokens[self.body_start..]
+    }
+}
+
 fn items_of(tokens: TokenStream, read: ReadStatement, errors: &mut Vec<Error>) -> Vec<Item> {
-    let tokens = Vec::from_iter(tokens);
     let mut items = Vec::new();
-    let mut rest = &tokens[..];
+    for piece in pieces(&Vec::from_iter(tokens)) {
+        match item(&piece, read, errors) {
+            Ok(mut item) => {
+                if let Kind::Relation(statement) = &mut item.kind {
+                    statement.ends_bare |= piece.ends_bare;
+                }
+                items.push(item);
+            }
+            Err(error) => errors.push(error),
+        }
+    }
+    items
+}
+
+pub fn pieces(tokens: &[TokenTree]) -> Vec<Piece<'_>> {
+    let mut pieces = Vec::new();
+    let mut rest = tokens;
     while !rest.is_empty() {
         let attributes = attributes_end(rest);
         let start = attributes
@@ -114,33 +149,24 @@ fn items_of(tokens: TokenStream, read: ReadStatement, errors: &mut Vec<Error>) -
             _ => to_semicolon,
         };
         if start + len > 0 {
-            match item(&rest[..start + len], attributes, start, read, errors) {
-                Ok(mut item) => {
-                    if let Kind::Relation(statement) = &mut item.kind {
-                        statement.ends_bare |=
-                            start + len == rest.len() && braces(body.first()).is_none();
-                    }
-                    items.push(item);
-                }
-                Err(error) => errors.push(error),
-            }
+            pieces.push(Piece {
+                tokens: &rest[..start + len],
+                attributes_end: attributes,
+                body_start: start,
+                ends_bare: start + len == rest.len() && braces(body.first()).is_none(),
+            });
         }
         rest = &rest[(start + len).max(1)..];
     }
-    items
+    pieces
 }
 
-fn item(
-    tokens: &[TokenTree],
-    attributes: usize,
-    start: usize,
-    read: ReadStatement,
-    errors: &mut Vec<Error>,
-) -> Result<Item> {
-    let name = label(&tokens[attributes..])
+fn item(piece: &Piece<'_>, read: ReadStatement, errors: &mut Vec<Error>) -> Result<Item> {
+    let tokens = piece.tokens;
+    let name = label(&tokens[piece.attributes_end..])
         .map(|name| syn::parse2::<Ident>(name.to_token_stream()))
         .transpose()?;
-    let kind = match &tokens[start..] {
+    let kind = match piece.body() {
         [] => {
             return Err(Error::new_spanned(
                 stream(tokens),
@@ -184,7 +210,7 @@ fn item(
         body => Kind::Relation(Box::new(read(body)?)),
     };
     Ok(Item {
-        attributes: Attribute::parse_outer.parse2(stream(&tokens[..attributes]))?,
+        attributes: piece.attributes()?,
         name,
         suffix: String::new(),
         kind,
@@ -200,7 +226,7 @@ fn group(
 ) -> Result<Kind> {
     let Some(types) = types::each(binders, body) else {
         return Ok(Kind::Group {
-            binders: Some(separated(stream(binders), binder)?),
+            binders: Some(self::binders(binders)?),
             items: items_of(body.stream(), read, errors),
         });
     };
@@ -240,6 +266,10 @@ impl VisitMut for WithoutMut {
         binding.mutability = None;
         visit_mut::visit_pat_ident_mut(self, binding);
     }
+}
+
+pub fn binders(tokens: &[TokenTree]) -> Result<Vec<Binder>> {
+    separated(stream(tokens), binder)
 }
 
 pub fn binder(input: ParseStream<'_>) -> Result<Binder> {

@@ -43,17 +43,17 @@ pub(super) fn parse(written: &[TokenTree]) -> Result<Statement> {
 }
 
 fn check_end(tokens: &[TokenTree], span: Span) -> Result<()> {
-    match tokens.last() {
-        None => Err(Error::new(
-            span,
-            "expected a claim, such as `f(x) == f(-x)`",
-        )),
-        Some(TokenTree::Punct(last)) if !matches!(last.as_char(), '?' | '.') => Err(Error::new(
-            last.span(),
-            "expected an expression after this operator",
-        )),
-        Some(_) => Ok(()),
-    }
+    let (last, message) = match tokens {
+        [] => (span, "expected a claim, such as `f(x) == f(-x)`"),
+        [.., before, last] if is_punct(Some(last), '.') && !is_punct(Some(before), '.') => {
+            (last.span(), "expected a method or a field after this")
+        }
+        [.., TokenTree::Punct(last)] if !matches!(last.as_char(), '?' | '.') => {
+            (last.span(), "expected an expression after this operator")
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::new(last, message))
 }
 
 fn lone_claim(written: &[TokenTree], span: Span) -> Result<(Expr, Option<Expr>)> {

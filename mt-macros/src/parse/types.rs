@@ -6,12 +6,8 @@ use syn::{Error, Result, Type};
 
 use super::{is_punct, is_word, separated};
 
-/// Each type of the list, and the rest of the `for` with that type put in. `None` if the first
-/// binder is no list of types.
-pub(super) fn each(
-    binders: &[TokenTree],
-    body: &Group,
-) -> Option<Result<Vec<(Type, TokenStream)>>> {
+/// The name and the list of a first binder that is a list of types, and the other binders.
+pub fn list_of_types(binders: &[TokenTree]) -> Option<(&Ident, &Group, &[TokenTree])> {
     let [
         TokenTree::Ident(name),
         keyword,
@@ -23,23 +19,33 @@ pub(super) fn each(
     };
     let is_list = name.to_string().starts_with(char::is_uppercase)
         && is_word(Some(keyword), "in")
-        && list.delimiter() == Delimiter::Bracket;
+        && list.delimiter() == Delimiter::Bracket
+        && (others.is_empty() || is_punct(others.first(), ','));
+    is_list.then(|| (name, list, others.get(1..).unwrap_or_default()))
+}
+
+pub fn types(list: &Group) -> Result<Vec<Type>> {
+    let types = separated(list.stream(), |input| input.parse::<Type>())?;
+    if types.is_empty() {
+        let message = "this list has no types, so it checks nothing; add one";
+        return Err(Error::new(list.span(), message));
+    }
+    Ok(types)
+}
+
+/// Each type of the list, and the rest of the `for` with that type put in. `None` if the first
+/// binder is no list of types.
+pub(super) fn each(
+    binders: &[TokenTree],
+    body: &Group,
+) -> Option<Result<Vec<(Type, TokenStream)>>> {
+    let (name, list, others) = list_of_types(binders)?;
     let rest = match others {
-        [] | [_] => body.stream(),
-        [comma, others @ ..] if is_punct(Some(comma), ',') => {
-            quote_spanned!(comma.span() => for #(#others)* #body)
-        }
-        _ => return None,
+        [] => body.stream(),
+        others => quote_spanned!(list.span() => for #(#others)* #body),
     };
-    is_list.then(|| {
-        let types = separated(list.stream(), |input| input.parse::<Type>())?;
-        if types.is_empty() {
-            let message = "this list has no types, so it checks nothing; add one";
-            return Err(Error::new(list.span(), message));
-        }
-        let one = |ty: Type| (ty.clone(), with_type(rest.clone(), name, &ty));
-        Ok(types.into_iter().map(one).collect())
-    })
+    let one = |ty: Type| (ty.clone(), with_type(rest.clone(), name, &ty));
+    Some(types(list).map(|types| types.into_iter().map(one).collect()))
 }
 
 fn with_type(tokens: TokenStream, name: &Ident, ty: &Type) -> TokenStream {
