@@ -255,3 +255,53 @@ fn an_option_reaches_inside() {
         }
     });
 }
+
+#[test]
+fn an_option_reaches_a_plain_enum_inside_a_tagged_one() {
+    #[derive(Clone, Debug, PartialEq, Deserialize)]
+    enum Level {
+        Low,
+        High(u8),
+    }
+    #[derive(Clone, Debug, Deserialize)]
+    #[serde(tag = "kind")]
+    enum Alarm {
+        Set { level: Level, mode: Mode },
+    }
+    all_hold(suite! {
+        #[mt(generate(Level = (0..3u8).prop_map(Level::High)))]
+        for alarm: Alarm { matches!(alarm, Alarm::Set { level: Level::High(0..3), .. }); }
+    });
+}
+
+#[test]
+fn what_serde_hides_for_good_is_named() {
+    #[derive(Clone, Debug, Deserialize)]
+    struct Renamed {
+        #[serde(rename = "ttl")]
+        lifetime: Option<u8>,
+        #[serde(rename = "n", alias = "count")]
+        count: Option<u8>,
+        #[serde(flatten)]
+        point: Point,
+    }
+    let outcome = run(suite! { #[mt(strict)] for r: Renamed { r.lifetime.is_none(); } });
+    assert!(
+        !outcome.passed() && !outcome.to_string().contains("`count`"),
+        "{outcome}"
+    );
+    assert_says(outcome, &["a `Some` in the field `lifetime`"]);
+
+    #[derive(Clone, Debug, Deserialize)]
+    struct Share(u8);
+    #[derive(Clone, Debug, Deserialize)]
+    #[serde(tag = "kind")]
+    enum Order {
+        Part { share: Share },
+    }
+    let outcome = run(suite! {
+        #[mt(strict, generate(Share = (0..=100u8).prop_map(Share)))]
+        for order: Order { !format!("{order:?}").is_empty(); }
+    });
+    assert_says(outcome, &["the `generate` option of `Share`"]);
+}

@@ -6,8 +6,8 @@ fn is_word(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
 
-/// The names before a colon, outside strings.
-pub(super) fn field_names(text: &str) -> Vec<String> {
+/// The names before a colon, outside strings, and whether `None` follows.
+pub(super) fn fields(text: &str) -> Vec<(String, bool)> {
     let mut reader = Reader {
         rest: text,
         ..Reader::default()
@@ -18,7 +18,8 @@ pub(super) fn field_names(text: &str) -> Vec<String> {
             reader.quoted(first);
         } else if first.is_alphabetic() {
             let word = reader.word();
-            names.extend(reader.rest.starts_with(": ").then(|| word.to_owned()));
+            let value = reader.rest.strip_prefix(": ");
+            names.extend(value.map(|value| (word.to_owned(), value.starts_with("None"))));
         } else {
             reader.rest = &reader.rest[first.len_utf8()..];
         }

@@ -26,7 +26,7 @@ const PART_TRIES: usize = 6;
 pub(super) enum Mode {
     Rehearsal,
     Case,
-    /// The choices are from version 0.1, which drew every part as it asked.
+    /// For stored choices with no number in front, in which every part is drawn as it asks.
     FirstFormat,
 }
 

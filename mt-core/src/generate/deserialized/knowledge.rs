@@ -51,6 +51,11 @@ impl Knowledge {
         self.uses_words.get()
     }
 
+    /// Whether some type inside buffers its value.
+    pub(super) fn has_learned(&self) -> bool {
+        self.schemas.borrow().values().any(Option::is_some)
+    }
+
     /// Learning makes no choices, so a case is the same whether or not it is the first to ask.
     pub(super) fn schema<'de, T: Deserialize<'de>>(&self) -> Option<Rc<Schema>> {
         self.schema_of(type_name::<T>(), &|data| drop(T::deserialize(data)))
@@ -76,7 +81,7 @@ impl Knowledge {
     /// Also within the holders that hand their deserializer on.
     fn supplied_shape(&self, name: &str) -> Option<Shape> {
         if let Some(supplied) = self.supplied.iter().find(|supplied| supplied.name == name) {
-            return Some(Shape::Leaf(Rc::clone(&supplied.draw), Data::Unit));
+            return Some(supplied.leaf(Data::Unit));
         }
         let (holder, inner) = name.strip_suffix('>')?.split_once('<')?;
         let inner = self.supplied_shape(inner)?;

@@ -233,8 +233,14 @@ impl<'a> Learner<'a> {
 
     /// Those of an enum that is tagged as usual.
     fn variants(&mut self, hole: &Hole<'_>, log: &Log) -> Vec<Shape> {
+        let names = (hole.probe)(Data::text(UNKNOWN)).variants();
+        let mut supplied = self.knowledge.supplied.iter();
+        let given = supplied.find(|given| !names.is_empty() && given.variants == names);
+        if let Some(shape) = given.and_then(|given| given.shape(&|_| true)) {
+            return vec![shape];
+        }
         let mut shapes = Vec::new();
-        for name in (hole.probe)(Data::text(UNKNOWN)).variants() {
+        for name in names {
             let path = format!("{}::{name}", hole.path);
             let around = |data| Data::Map(vec![(Data::text(name), data)]);
             let shape = match self.inner((hole, log), path.clone(), &around) {

@@ -16,9 +16,11 @@ mod records;
 mod refusals;
 mod sequences;
 mod shape;
+mod sightings;
 mod supplied;
 
 use std::any::type_name;
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::rc::Rc;
@@ -32,6 +34,7 @@ use crate::choice::{Choice, Role};
 use crate::model::{Event, Plan};
 use drawing::{Drawing, Mode};
 use knowledge::Knowledge;
+use sightings::Sightings;
 pub use supplied::Supplier;
 use supplied::{Supplied, supplied};
 
@@ -112,23 +115,24 @@ fn rehearsed<T: Deserialize<'static>>(supplied: &[Supplied], show: fn(&T) -> Str
     let mut rounds = 0;
     loop {
         let knowledge = Knowledge::new(supplied.to_vec(), &words);
-        let seen = std::cell::RefCell::new(words.clone());
+        let seen = RefCell::new(Sightings::default());
         for index in 0..REHEARSALS {
             Case::run_alone(&rehearsal(index), &|case| {
                 let value = Drawing::new(case, &knowledge, Mode::Rehearsal).whole::<T>();
-                if let (Ok(value), true) = (value, knowledge.wants_words()) {
-                    seen.borrow_mut()
-                        .extend(debug_text::field_names(&show(&value)));
+                if let (Ok(value), true) = (value, knowledge.has_learned()) {
+                    seen.borrow_mut().add(&show(&value), &knowledge);
                 }
             });
         }
+        let (seen, known) = (seen.into_inner(), words.len());
+        words.extend(seen.field_names().filter(|_| knowledge.wants_words()));
         rounds += 1;
         // A field that has just been found may hide others.
-        if *seen.borrow() == words || rounds == 4 {
+        if words.len() == known || rounds == 4 {
             knowledge.refusals.forget_acceptances();
+            seen.report(&knowledge);
             return knowledge;
         }
-        words = seen.into_inner();
     }
 }
 
@@ -148,7 +152,7 @@ fn build<T: Deserialize<'static>>(case: &Case, knowledge: &Knowledge) -> T {
     })
 }
 
-/// The choices of a value start with a number, except in what version 0.1 stored.
+/// The choices of a value start with a number, except in older pins and corpora.
 fn mode_of_record(case: &Case) -> Mode {
     if !case.chooser.is_recording() {
         return Mode::Case;

@@ -75,6 +75,12 @@ impl Refusals {
         part.is_accepted |= is_accepted;
     }
 
+    /// For a part that cannot even be tried.
+    pub(super) fn never(&self, path: String) {
+        let number = self.part(path, None);
+        self.0.borrow_mut()[number].refusals = ENOUGH_REFUSALS;
+    }
+
     /// Such a part is counted only from its first refusal on.
     pub(super) fn count_at(&self, place: Place, type_name: &'static str, is_accepted: bool) {
         let key = Some((place, type_name));

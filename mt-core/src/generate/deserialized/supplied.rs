@@ -4,12 +4,13 @@
 //! that is seen to deserialize to it again.
 
 use std::any::type_name;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt::Debug;
 use std::rc::Rc;
 
 use serde_core::Deserialize;
 
+use super::complaint::{Log, UNKNOWN};
 use super::data::Data;
 use super::shape::{Draw, Shape};
 use super::{debug_text, rehearsal};
@@ -28,6 +29,10 @@ type Find = Box<dyn Fn(&Case) -> Option<Supplied>>;
 pub(super) struct Supplied {
     pub name: &'static str,
     pub draw: Draw,
+    /// Those of an enum that is tagged as usual, which gives no name.
+    pub variants: Vec<&'static str>,
+    /// Whether a place for its values has been found.
+    pub is_used: Cell<bool>,
 }
 
 impl Supplier {
@@ -40,6 +45,8 @@ impl Supplier {
             Some(Supplied {
                 name: type_name::<T>(),
                 draw: Rc::new(move |case| as_data(&generator.build(case), store)),
+                variants: Log::of(&mut || drop(T::deserialize(Data::text(UNKNOWN)))).variants(),
+                is_used: Cell::new(false),
             })
         }))
     }
@@ -72,8 +79,12 @@ impl Supplied {
     pub(super) fn shape(&self, fits: &dyn Fn(&Data) -> bool) -> Option<Shape> {
         let samples = samples(&*self.draw);
         let example = samples.first().cloned().unwrap_or(Data::STOP);
-        let shape = || Shape::Leaf(Rc::clone(&self.draw), example.clone());
-        (fits(&example) && samples.iter().all(fits)).then(shape)
+        (fits(&example) && samples.iter().all(fits)).then(|| self.leaf(example))
+    }
+
+    pub(super) fn leaf(&self, example: Data) -> Shape {
+        self.is_used.set(true);
+        Shape::Leaf(Rc::clone(&self.draw), example)
     }
 }
 
