@@ -49,7 +49,12 @@ pub fn build_in(folder: &Path) -> Result<Build, String> {
     let hooks = source.with_file_name("libmt_coverage.rlib");
     let compile = || {
         mt_core::files::write_atomically(&source, mt_coverage::SOURCE)?;
-        Command::from(config.rustc())
+        // Another run may be reading the hooks, so they are replaced in one step.
+        let scratch = tempfile::tempdir_in(folder)?;
+        let compiled = scratch.path().join("libmt_coverage.rlib");
+        let status = Command::from(config.rustc())
+            // The working folder is part of a crate's hash, which earlier builds have recorded.
+            .current_dir(folder)
             .args([
                 "--edition=2024",
                 "--crate-type=rlib",
@@ -58,8 +63,12 @@ pub fn build_in(folder: &Path) -> Result<Build, String> {
                 "-Ccodegen-units=1",
                 "-o",
             ])
-            .args([&hooks, &source])
-            .status()
+            .args([&compiled, &source])
+            .status()?;
+        if status.success() {
+            std::fs::rename(compiled, &hooks)?;
+        }
+        std::io::Result::Ok(status)
     };
     match compile() {
         Ok(status) if status.success() => {}

@@ -113,10 +113,17 @@ impl Project {
         let home = std::os::unix::net::UnixListener::bind(self.path("home")).unwrap();
         let mut command = self.command(env!("CARGO_BIN_EXE_cargo-metamorphic"), arguments);
         let mut tool = command.stdout(std::process::Stdio::null()).spawn().unwrap();
-        let calls = Vec::from_iter(home.incoming().take(processes));
+        home.set_nonblocking(true).unwrap();
+        let mut calls = Vec::new();
+        while calls.len() < processes {
+            assert_eq!(tool.try_wait().unwrap(), None, "the tool ended by itself");
+            calls.extend(home.accept().map(|(call, _)| call));
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
         tool.kill().unwrap();
         tool.wait().unwrap();
-        for mut call in calls.into_iter().map(Result::unwrap) {
+        for mut call in calls {
+            call.set_nonblocking(false).unwrap();
             call.set_read_timeout(Some(std::time::Duration::from_secs(30)))
                 .unwrap();
             assert_eq!(call.read(&mut [0]).unwrap(), 0);
