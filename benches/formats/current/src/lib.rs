@@ -95,7 +95,70 @@ fn bytes(text: &str) -> Option<u64> {
         .map(|size| size.as_u64())
 }
 
+fn html(text: &str) -> String {
+    let mut html = String::new();
+    pulldown_cmark::html::push_html(&mut html, pulldown_cmark::Parser::new(text));
+    html
+}
+
+fn rewritten_markdown(text: &str) -> Option<String> {
+    let mut again = String::new();
+    pulldown_cmark_to_cmark::cmark(
+        pulldown_cmark::Parser::new(text),
+        &mut again,
+        pulldown_cmark::Options::empty(),
+    )
+    .ok()?;
+    Some(again)
+}
+
+fn is_markdown(text: &str) -> bool {
+    text.len() < 80 && text.ends_with('\n') && !text.starts_with('<')
+}
+
+fn statements(text: &str) -> Option<Vec<sqlparser::ast::Statement>> {
+    let parsed = sqlparser::parser::Parser::parse_sql(&sqlparser::dialect::GenericDialect {}, text);
+    parsed.ok().filter(|statements| statements.len() == 1)
+}
+
+fn formatted_kdl(text: &str) -> Option<String> {
+    let mut document = kdl::KdlDocument::parse(text).ok()?;
+    document.autoformat();
+    Some(document.to_string())
+}
+
+fn printed_jsonc(text: &str) -> Option<String> {
+    let tree = jsonc_parser::cst::CstRootNode::parse(text, &Default::default());
+    tree.ok().map(|tree| tree.to_string())
+}
+
 metamorphic! {
+    for text in own("cron-0.17.0", parses::<cron::Schedule>) {
+        cron: reparsed(&value) == Some(value.clone()) where let Ok(value) = text.parse::<cron::Schedule>();
+    }
+    for text in own("iso8601-0.6.6", parses::<iso8601::DateTime>) {
+        iso8601_time: reparsed(&value) == Some(value) where let Ok(value) = text.parse::<iso8601::DateTime>();
+    }
+    for text in own("iso8601-0.6.6", parses::<iso8601::Duration>) {
+        iso8601_duration: reparsed(&value) == Some(value) where let Ok(value) = text.parse::<iso8601::Duration>();
+    }
+    for text in own("jsonc-parser-0.35.0", |text| printed_jsonc(text).is_some()) {
+        jsonc: printed == text where let Some(printed) = printed_jsonc(&text);
+    }
+    for text in own("kdl-6.7.1", |text| text.len() < 200 && formatted_kdl(text).is_some()) {
+        kdl: formatted_kdl(&once).is_some() where let Some(once) = formatted_kdl(&text);
+    }
+    for text in own("pulldown-cmark-0.13.6", is_markdown) {
+        markdown: markdown::to_html(&text.replace('\n', "\r\n")).replace('\r', "") == markdown::to_html(&text) where !text.contains(['\r', '&']);
+        pulldown_cmark: html(&text.replace('\n', "\r\n")).replace('\r', "") == html(&text) where !text.contains(['\r', '&']);
+        cmark_to_cmark: html(&rewritten_markdown(&text)?).trim() == html(&text).trim();
+    }
+    for text in own("ron-0.12.3", |text| ron::from_str::<ron::Value>(text).is_ok()) {
+        ron: ron::from_str::<ron::Value>(&ron::to_string(&value)?).is_ok() where let Ok(value) = ron::from_str::<ron::Value>(&text);
+    }
+    for text in own("sqlparser-0.64.0", |text| statements(text).is_some()) {
+        sqlparser: statements(&parsed[0].to_string()).is_some() where let Some(parsed) = statements(&text);
+    }
     for text in own("bytesize-2.9.0", |text| bytes(text).is_some()) {
         bytesize: bytes(&text.to_ascii_lowercase()) == Some(size) where let Some(size) = bytes(&text);
     }

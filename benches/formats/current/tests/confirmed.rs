@@ -71,3 +71,45 @@ fn yaml_rust2_writes_a_float_as_an_integer() {
         (Some(0.0), Yaml::Integer(0))
     );
 }
+
+fn html(text: &str) -> String {
+    let mut html = String::new();
+    pulldown_cmark::html::push_html(&mut html, pulldown_cmark::Parser::new(text));
+    html
+}
+
+#[test]
+fn kdl_formats_a_name_so_that_it_does_not_parse() {
+    let mut document = kdl::KdlDocument::parse(r#""\u{0}""#).unwrap();
+    document.autoformat();
+    assert!(kdl::KdlDocument::parse(&document.to_string()).is_err());
+}
+
+#[test]
+fn markdown_ends_a_list_item_at_crlf() {
+    assert!(markdown::to_html("*\n  a").contains("<li>a</li>"));
+    assert!(markdown::to_html("*\r\n  a").contains("<li></li>"));
+}
+
+#[test]
+fn pulldown_cmark_takes_crlf_in_code_for_two_spaces() {
+    assert!(html("`\n`").contains("<code> </code>"));
+    assert!(html("`\r\n`").contains("<code>  </code>"));
+}
+
+#[test]
+fn pulldown_cmark_to_cmark_drops_the_start_of_a_heading() {
+    let (text, mut again) = ("\u{c}a\n-", String::new());
+    let events = pulldown_cmark::Parser::new(text);
+    pulldown_cmark_to_cmark::cmark(events, &mut again, pulldown_cmark::Options::empty()).unwrap();
+    assert_ne!(html(&again), html(text));
+}
+
+#[test]
+fn sqlparser_skips_a_stray_brace_and_prints_what_it_cannot_read() {
+    let parse = |sql: &str| {
+        sqlparser::parser::Parser::parse_sql(&sqlparser::dialect::GenericDialect {}, sql)
+    };
+    let printed = parse("SHOW{full").unwrap()[0].to_string();
+    assert!(parse(&printed).is_err());
+}

@@ -1,7 +1,9 @@
-//! Eleven reported panics, collected after the generators were written. Only a panic with the
-//! reported message counts.
+//! Fifteen reported faults, collected after the generators were written. Only a panic with the
+//! given message counts.
 
 use std::panic::{UnwindSafe, catch_unwind};
+
+use crate::known::SQL;
 
 fn survives<T>(message: &str, read: impl FnOnce() -> T + UnwindSafe) -> bool {
     let Err(payload) = catch_unwind(|| drop(read())) else {
@@ -52,12 +54,23 @@ pub const INI: &[&str] = &[
     "path = \"a b\"\n",
     "text = one\\ttwo\n",
 ];
+pub const TEMPLATES: &[&str] = &[
+    "Hello, {{ name }}!",
+    "{% if user %}Hi{% else %}Bye{% endif %}",
+    "{% for item in list %}{{ item | upcase }}{% endfor %}",
+    "plain text",
+];
+pub const STATEMENTS: &[&str] = &SQL;
 pub const UUIDS: &[&str] = &[
     "67e55044-10b1-426f-9247-bb680e5fe0c8",
     "67e5504410b1426f9247bb680e5fe0c8",
     "{67e55044-10b1-426f-9247-bb680e5fe0c8}",
     "urn:uuid:67e55044-10b1-426f-9247-bb680e5fe0c8",
 ];
+
+thread_local! {
+    static PARSER: liquid::Parser = liquid::ParserBuilder::new().build().unwrap();
+}
 
 macro_rules! faults {
     ($($(#[$report:meta])* $name:ident: $examples:ident, $message:literal, |$text:ident| $read:expr;)*) => {
@@ -96,6 +109,30 @@ faults! {
         let (mut bytes, mut parser) = (text.as_bytes(), libyaml_safer::Parser::new());
         parser.set_input_string(&mut bytes);
         libyaml_safer::Document::load(&mut parser).is_ok()
+    };
+    /// cobalt-org/liquid-rust, issue 553
+    liquid: TEMPLATES, "char boundary", |text| PARSER.with(|parser| parser.parse(text).is_ok());
+    /// apache/datafusion-sqlparser-rs, pull request 2532: a printed statement parses to the same tree.
+    sql_minus: STATEMENTS, "prints a comment", |text| {
+        let parse = |sql: &str| sqlparser_0_40::parser::Parser::parse_sql(&sqlparser_0_40::dialect::GenericDialect {}, sql).ok();
+        if let Some([statement]) = parse(text).as_deref() {
+            let printed = statement.to_string();
+            let is_new = printed.contains("--") && !text.contains("--");
+            assert!(!is_new || parse(&printed) == parse(text), "prints a comment");
+        }
+    };
+    /// toml-rs/toml, issue 673: printing a document keeps its comments.
+    toml_comments: TOML, "repeats a comment", |text| {
+        if let Ok(document) = text.parse::<toml_edit_0_21::Document>() {
+            let comments = |text: &str| text.lines().filter(|line| line.trim_start().starts_with('#')).count();
+            assert!(comments(&document.to_string()) <= comments(text), "repeats a comment");
+        }
+    };
+    /// toml-rs/toml, issue 799: a printed document parses.
+    toml_tables: TOML, "duplicate key", |text| {
+        if let Ok(document) = text.parse::<toml_edit_0_22::DocumentMut>() {
+            document.to_string().parse::<toml_edit_0_22::DocumentMut>().unwrap();
+        }
     };
     /// tafia/quick-xml, issue 950. Its reader had a buffer, which is small here as the texts are.
     quick_xml: XML, "subtract with overflow", |text| {
