@@ -150,7 +150,7 @@ fn works_under_nextest() {
         include_str!("consumer/failing.rs"),
     );
     project
-        .cargo("nextest run --no-fail-fast order holds aborting")
+        .cargo("nextest run --no-fail-fast -- --exact order holds aborting")
         .expect(false, &["1 passed, 2 failed", "[0, 0, -1]", "x  = 7"]);
 }
 
