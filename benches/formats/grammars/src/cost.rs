@@ -42,7 +42,10 @@ pub fn run() {
     let pattern = metamorphic::proptest::string::string_regex("[ -~]{100}").unwrap();
     let theirs = timed(|| {
         runner
-            .run(&pattern, |text| Ok(drop(black_box(text))))
+            .run(&pattern, |text| {
+                black_box(text);
+                Ok(())
+            })
             .unwrap()
     });
     for (name, seconds) in [("like", ours(8, 100, CASES.into())), ("proptest", theirs)] {

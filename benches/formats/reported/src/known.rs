@@ -2,7 +2,7 @@
 
 use std::net::Ipv4Addr;
 
-use crate::only;
+use crate::{Fault, only};
 
 pub const SQL: [&str; 6] = [
     "SELECT a, b FROM t WHERE a < 1",
@@ -129,8 +129,8 @@ pub fn ipnet(networks: &[(Ipv4Addr, u8)]) -> Option<bool> {
     )
 }
 
-/// The name, examples and relation of each fault that one text shows.
-pub const OF_ONE_TEXT: &[(&str, &[&str], fn(&str) -> Option<bool>)] = &[
+/// The faults that one text shows.
+pub const OF_ONE_TEXT: &[Fault<Option<bool>>] = &[
     ("sqlparser", &SQL, sqlparser),
     ("pulldown_cmark", &MARKDOWN, pulldown_cmark),
     ("cmark_to_cmark", &MARKDOWN, cmark_to_cmark),

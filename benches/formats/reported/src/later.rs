@@ -81,8 +81,7 @@ macro_rules! faults {
             }
         )*
 
-        /// Each fault's name, examples and relation.
-        pub const ALL: &[(&str, &[&str], fn(&str) -> bool)] = &[$((stringify!($name), $examples, $name)),*];
+        pub const ALL: &[crate::Fault<bool>] = &[$((stringify!($name), $examples, $name)),*];
 
         #[cfg(test)]
         mod find {

@@ -17,6 +17,9 @@ fn only(
     Some(holds(text)? || holds(&text.replace(trigger, without)) != Some(true))
 }
 
+/// A fault's name, examples and relation.
+pub type Fault<Verdict> = (&'static str, &'static [&'static str], fn(&str) -> Verdict);
+
 pub type Holds = Box<dyn Fn(&str) -> bool + Send + Sync>;
 
 /// The examples and the relation of a fault that one text shows.
