@@ -31,6 +31,7 @@ impl Routine {
         }
     }
 
+    #[inline(always)]
     pub(super) fn plan(&self, index: u64, attempt: u64, round: u64) -> Plan {
         Plan::Fresh {
             seed: self.seed,
@@ -41,6 +42,7 @@ impl Routine {
     }
 
     /// Runs one repeat. `attempt` stays at the try that worked, for the next repeat.
+    #[inline(always)]
     pub(super) fn run(
         &self,
         executor: &mut Executor,
@@ -64,6 +66,7 @@ impl Routine {
     }
 
     /// Whether the case has another repeat after this one.
+    #[inline(always)]
     pub(super) fn goes_on(&self, round: u64, ending: &Ending) -> bool {
         round + 1 < self.repeat
             && match ending {

@@ -28,6 +28,8 @@ pub(super) struct StoppingRule {
     is_extended: bool,
     /// The clock ends no run before it has got as far as the one that died.
     least_started: u64,
+    /// Whether only the goal can end the run, which spares most cases the other questions.
+    is_counting: bool,
 }
 
 impl StoppingRule {
@@ -40,6 +42,7 @@ impl StoppingRule {
             goal: settings.options.cases(),
             is_extended: false,
             least_started: settings.forks_from.map_or(0, |first| first + BLOCK),
+            is_counting: false,
         }
     }
 
@@ -50,8 +53,11 @@ impl StoppingRule {
         tally: &mut Tally,
         executor: &mut Executor,
     ) -> bool {
-        let extent = executor.extent();
         let checked = tally.checked;
+        if self.is_counting && checked < self.goal {
+            return false;
+        }
+        let extent = executor.extent();
         if let Some(sample) = self.sample(extent) {
             return started >= sample;
         }
@@ -61,7 +67,10 @@ impl StoppingRule {
             _ if !extent.sampled => true,
             Some(time) => self.started.elapsed() >= time && started >= self.least_started,
             None if self.is_extended => !self.has_spare_time(started, checked, extent),
-            None if checked < self.goal => false,
+            None if checked < self.goal => {
+                self.is_counting = self.options.sample.is_none();
+                false
+            }
             None => {
                 self.goal = checks::cases_needed(executor.evidence(), &self.options, checked);
                 self.is_extended = checked >= self.goal && self.may_extend(executor);
@@ -118,10 +127,11 @@ impl StoppingRule {
     }
 
     /// The index of the run's case with this number. A sample is spread evenly over the fixtures.
+    #[inline(always)]
     pub(super) fn index_of(&self, number: u64, executor: &Executor) -> u64 {
-        if self.options.sample.is_none() {
+        let Some(_) = self.options.sample else {
             return number;
-        }
+        };
         let extent = executor.extent();
         self.sample(extent)
             .map_or(number, |sample| number * extent.fixtures / sample)

@@ -52,6 +52,7 @@ impl<'a> Tally<'a> {
     }
 
     /// Whether the report needs the values of the next case.
+    #[inline(always)]
     pub(super) fn wants_values(&self, executor: &Executor) -> bool {
         self.is_costly
             || (self.outcome.settings.record.is_some()
