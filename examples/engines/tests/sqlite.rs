@@ -134,3 +134,26 @@ fn each_relation_catches_a_fault_and_prints_a_short_script_that_runs() {
     }
     assert!(median(rows) <= 3 && median(lengths) <= 200);
 }
+
+/// SQLite would read it as a test against the rows of the subquery.
+#[test]
+fn a_list_is_never_one_subquery_alone() {
+    fn refuses_one(db: &mut Sqlite, sql: &str) -> Result<Rows, String> {
+        for (start, _) in sql.match_indices(" IN ((SELECT") {
+            let mut depth = 0;
+            let mut is_end = |next: &char| {
+                depth += i32::from(*next == '(') - i32::from(*next == ')');
+                depth == 0
+            };
+            let after = sql[start + 5..]
+                .chars()
+                .skip_while(|next| !is_end(next))
+                .nth(1);
+            assert_ne!(after, Some(')'), "{sql}");
+        }
+        db.run(sql)
+    }
+    let [(relation, _)] = faults! { value_in_place: refuses_one, };
+    let outcome = relation.runner().seed(1).run();
+    assert!(outcome.passed(), "{outcome}");
+}

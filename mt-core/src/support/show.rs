@@ -10,6 +10,7 @@ use mt_options::StableHasher;
 use super::fallible::is_answer;
 use super::hole::Hole;
 use crate::case::{Case, shown, transcript};
+use crate::compare::Verdict;
 use crate::model::{Part, SignKind};
 use crate::requirements::IsAValue;
 
@@ -53,7 +54,10 @@ fn observe_any(
 ) {
     transcript::returned(case, site.call, kind, output, site.is_in_place);
     if case.journal.wants_values() && site.is_in_claim {
-        case.journal.note_once(site.name, site.part, shown(output));
+        // The report gives a verdict's explanation below the rows.
+        if kind != type_name::<Verdict>() {
+            case.journal.note_once(site.name, site.part, shown(output));
+        }
     } else if case.journal.wants_values() {
         case.journal.note(site.name, site.part, shown(output));
     }

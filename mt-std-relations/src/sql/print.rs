@@ -185,6 +185,12 @@ impl Printer {
             }
             Expr::In(a, word, items) => {
                 self.uses(Feature::In).operand(a).infix(word).put("(");
+                // Engines read `IN ((SELECT …))` as a test against all rows, and not as a list.
+                if let [only] = &items[..]
+                    && only.is_subquery()
+                {
+                    self.expr(only).put(", ");
+                }
                 self.list(items, |printer, _, item| printer.expr(item))
                     .put(")")
             }

@@ -54,6 +54,13 @@ impl Expr {
         }
     }
 
+    pub fn is_subquery(&self) -> bool {
+        match self {
+            Self::Closed(inner) => inner.is_subquery(),
+            other => matches!(other, Self::Scalar(_)),
+        }
+    }
+
     pub fn to(self, operator: &'static str, other: Self) -> Self {
         Self::Binary(self.into(), operator, other.into())
     }
