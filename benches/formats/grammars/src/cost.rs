@@ -16,6 +16,16 @@ fn seconds() -> f64 {
     times.split(' ').next().unwrap().parse::<f64>().unwrap() / 1e9
 }
 
+/// The peak resident size since this was last called.
+fn megabytes() -> f64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    std::fs::write("/proc/self/clear_refs", "5").unwrap();
+    let mut words = status
+        .split_whitespace()
+        .skip_while(|word| *word != "VmHWM:");
+    words.nth(1).unwrap().parse::<f64>().unwrap() / 1e3
+}
+
 fn timed(work: impl FnOnce()) -> f64 {
     let started = seconds();
     work();
@@ -54,16 +64,12 @@ pub fn run() {
             seconds * 1e6 / f64::from(CASES)
         );
     }
-    for count in [1_000, 10_000, 100_000] {
-        println!(
-            "{count} examples and 1,000 edits: {:.3} s",
-            ours(count, 100, count as u64 + 1_000)
-        );
-    }
     for bytes in [250_000, 1_000_000, 4_000_000] {
-        println!(
-            "one of {bytes} bytes and 256 edits: {:.3} s",
-            ours(1, bytes, 257)
-        );
+        let (time, size) = (ours(1, bytes, 257), megabytes());
+        println!("one of {bytes} bytes and 256 edits: {time:.3} s, {size:.0} MB");
+    }
+    for count in [1_000, 10_000, 100_000] {
+        let (time, size) = (ours(count, 100, count as u64 + 1_000), megabytes());
+        println!("{count} examples and 1,000 edits: {time:.3} s, {size:.0} MB");
     }
 }
