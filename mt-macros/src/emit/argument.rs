@@ -207,7 +207,13 @@ impl Emitter<'_> {
         }
         if site.has_holes {
             let hole = self.name("argument", id);
-            value = code!(at => #hole.as_written().is(#value));
+            let typed = code!(at => #hole.as_written().is(#value));
+            // Clippy objects to any argument of type `()` but the literal.
+            if tree[id].text == "()" {
+                self.preamble.push(code!(at => #typed;));
+            } else {
+                value = typed;
+            }
         }
         Passed {
             code: self.if_last(id, site, value),
