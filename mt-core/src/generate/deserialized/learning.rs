@@ -235,7 +235,7 @@ impl<'a> Learner<'a> {
     fn variants(&mut self, hole: &Hole<'_>, log: &Log) -> Vec<Shape> {
         let names = (hole.probe)(Data::text(UNKNOWN)).variants();
         let mut supplied = self.knowledge.supplied.iter();
-        let given = supplied.find(|given| !names.is_empty() && given.variants == names);
+        let given = supplied.find(|given| !names.is_empty() && (given.variants)() == names);
         if let Some(shape) = given.and_then(|given| given.shape(&|_| true)) {
             return vec![shape];
         }

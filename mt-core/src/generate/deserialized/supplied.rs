@@ -30,7 +30,7 @@ pub(super) struct Supplied {
     pub name: &'static str,
     pub draw: Draw,
     /// Those of an enum that is tagged as usual, which gives no name.
-    pub variants: Vec<&'static str>,
+    pub variants: fn() -> Vec<&'static str>,
     /// Whether a place for its values has been found.
     pub is_used: Cell<bool>,
 }
@@ -45,7 +45,7 @@ impl Supplier {
             Some(Supplied {
                 name: type_name::<T>(),
                 draw: Rc::new(move |case| as_data(&generator.build(case), store)),
-                variants: Log::of(&mut || drop(T::deserialize(Data::text(UNKNOWN)))).variants(),
+                variants: || Log::of(&mut || drop(T::deserialize(Data::text(UNKNOWN)))).variants(),
                 is_used: Cell::new(false),
             })
         }))
