@@ -33,6 +33,10 @@ pub fn bare(expression: &Expr) -> &Expr {
     }
 }
 
+pub fn is_range(strategy: &Expr) -> bool {
+    matches!(bare(strategy), Expr::Range(_))
+}
+
 pub fn name_of(expression: &Expr) -> Option<&Ident> {
     match bare(expression) {
         Expr::Path(path) if path.qself.is_none() => path.path.get_ident(),

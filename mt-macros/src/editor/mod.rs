@@ -8,9 +8,8 @@ mod plain;
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::quote;
-use syn::Expr;
 
-use crate::forms::{bare, is_cfg};
+use crate::forms::{is_cfg, is_range};
 use crate::parse::{self, Piece, braces, is_punct, is_word};
 use crate::syntax::{Binder, Pack};
 use crate::text::words;
@@ -138,7 +137,7 @@ fn input(binder: &Binder) -> TokenStream {
     };
     let value = match &binder.strategy {
         None => quote!(__mt::any()),
-        Some(range) if matches!(bare(range), Expr::Range(_)) => {
+        Some(range) if is_range(range) => {
             quote!(__mt::draw(__mt::ranged(__mt::hole(), #range)))
         }
         Some(strategy) => {

@@ -6,7 +6,7 @@ use quote::{ToTokens, quote};
 use crate::parse::{braces, is_punct, is_word};
 
 /// Statements whose braces hold statements.
-const CONTROL: [&str; 4] = ["for", "if", "loop", "while"];
+const CONTROL: [&str; 5] = ["else", "for", "if", "loop", "while"];
 const OTHER_WITH_BRACES: [&str; 6] = ["enum", "fn", "impl", "match", "struct", "trait"];
 const NO_CLAIMS: [&str; 5] = ["const", "let", "static", "type", "use"];
 
@@ -61,7 +61,7 @@ fn statement(tokens: &[TokenTree]) -> TokenStream {
         let next = tokens.get(at + 1);
         braces(tokens.get(*at)).is_some() && !is_punct(next, '=') && !is_word(next, "in")
     };
-    let has_statements = is_one_of(first, &[&CONTROL[..], &["else"]].concat()) || is_body(&0);
+    let has_statements = is_one_of(first, &CONTROL) || is_body(&0);
     match (tokens, (0..tokens.len()).find(is_body)) {
         ([], _) => TokenStream::new(),
         ([hash, attribute, rest @ ..], _) if is_punct(first, '#') => {

@@ -33,10 +33,6 @@ pub fn of(strategy: &Expr, scope: &Scope) -> Strategy {
     }
 }
 
-pub fn is_range(strategy: &Expr) -> bool {
-    matches!(bare(strategy), Expr::Range(_))
-}
-
 /// `built`, the code of `strategy`, with a range's type tied to `hole`.
 pub fn typed_strategy(strategy: &Expr, hole: &impl ToTokens, built: TokenStream) -> TokenStream {
     let at = first_span(strategy);

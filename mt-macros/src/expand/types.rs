@@ -4,8 +4,9 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use syn::ext::IdentExt;
 
-use super::strategy::{is_range, owned};
+use super::strategy::owned;
 use crate::emit;
+use crate::forms::is_range;
 use crate::passes::{Plan, settings::Settings};
 use crate::syntax::Binder;
 use crate::tokens::{code, input_hole};
